@@ -1,0 +1,4 @@
+library(testthat)
+library(ogbart)
+
+test_check("ogbart")
