@@ -1,0 +1,121 @@
+# Given the split probabilities, each branch uses membership (g, j) with
+# probability pi_g * omega_gj, independently of the others. The two factors are
+# independent beta variables whose laws depend only on lambda_g and on q_gj. So
+# the chance that a membership is used is a smooth function of those two
+# numbers, which is tabulated once and interpolated. Integrating over pi_g, and
+# not summing over the group's branch count, keeps the cost the same for any
+# number of trees.
+
+#' Prior probability that some branch uses each variable, or each group
+#'
+#' Exact up to the grids, except for a variable in several groups: these are
+#' combined as if they were independent. Groups compete for branches, so that
+#' understates the probability when they hold much of the total weight.
+#'
+#' @param sets For each group, the index of its set of identical groups. If
+#'   given, each group gets the probability that any of its set is used.
+#' @noRd
+prior_inclusion <- function(membership, prior, n_variables, level,
+                            sets = NULL) {
+  lambda <- membership$lambda
+  if (level == "group") {
+    # Pooled Dirichlet components are again Dirichlet.
+    if (!is.null(sets)) lambda <- sum_by(lambda, sets, length(lambda))[sets]
+    return(chance_used(lambda, 1, prior))
+  }
+  used <- chance_used(lambda[membership$group], membership$q, prior)
+  -expm1(sum_by(log1p(-used), membership$variable, n_variables))
+}
+
+#' Chance that a membership with weights `lambda` and `q` is used
+#' @noRd
+chance_used <- function(lambda, q, prior) {
+  # Below the first positive knot the chance is linear in the share.
+  knots <- c(0, exp(rev(seq(0, log(1e-3 / prior$trees), by = -0.15))))
+  row <- log_grid(lambda)
+  column <- log_grid(q)
+  chance <- crossprod(
+    share_distribution(row$nodes, prior$alpha, knots),
+    chance_any_branch(outer(knots, knots), prior) %*%
+      share_distribution(column$nodes, prior$psi, knots)
+  )
+  # The ratio to the expected share levels off for small weights.
+  log_ratio <- log(chance / outer(row$nodes, column$nodes))
+  pmin(lambda * q * exp(interpolate_table(log_ratio, row, column)), 1)
+}
+
+#' Chance that a forest has a marked branch, if each is marked with `share`
+#' @noRd
+chance_any_branch <- function(share, prior) {
+  below <- 0
+  for (depth in 40:0) {
+    in_children <- below * (2 - below)
+    below <- split_chance(depth, prior) * (share + (1 - share) * in_children)
+  }
+  -expm1(prior$trees * log1p(-below))
+}
+
+split_chance <- function(depth, prior) {
+  prior$gamma * (1 + depth)^-prior$beta
+}
+
+#' Law of one Dirichlet component on `knots`, a column for each of its `means`
+#'
+#' Mass between two knots is divided so as to keep its mean. Those masses are
+#' the second differences of E max(share - knot, 0).
+#' @noRd
+share_distribution <- function(means, concentration, knots) {
+  inner <- knots[-c(1L, length(knots))]
+  knot <- rep(inner, length(means))
+  mean <- rep(means, each = length(inner))
+  excess <- average_over(concentration, function(total) {
+    if (total == Inf) {
+      return(pmax(mean - knot, 0))
+    }
+    a <- total * mean
+    b <- total * (1 - mean)
+    (mean - knot) * stats::pbeta(knot, a, b, lower.tail = FALSE) +
+      knot * (1 - knot) * stats::dbeta(knot, a, b) / total
+  })
+  excess <- rbind(means, matrix(excess, length(inner)), 0, deparse.level = 0)
+  diff(rbind(-1, diff(excess) / diff(knots), 0))
+}
+
+#' Mean of `fun(value)` over a fixed or exponential hyperparameter
+#'
+#' The trapezoid rule in the logarithm, which converges geometrically.
+#' @noRd
+average_over <- function(hyperparameter, fun) {
+  if (!is_exp_prior(hyperparameter)) {
+    return(fun(hyperparameter))
+  }
+  nodes <- exp(seq(-8, 2.4, by = 0.8))
+  weights <- nodes * exp(-nodes)
+  terms <- Map(
+    function(node, weight) weight * fun(node * hyperparameter$mean),
+    nodes, weights / sum(weights)
+  )
+  Reduce(`+`, terms)
+}
+
+#' Log-spaced nodes that cover the weights `x`, and each one's place among them
+#' @noRd
+log_grid <- function(x, step = 0.2) {
+  place <- -log(pmin(pmax(x, 1e-9), 1)) / step
+  whole <- as.integer(place)
+  first <- min(whole)
+  list(
+    nodes = exp(-step * (first:(max(whole) + 1L))),
+    index = whole - first + 1L,
+    fraction = place - whole
+  )
+}
+
+interpolate_table <- function(table, row, column) {
+  along_rows <- function(at) {
+    table[at] * (1 - row$fraction) + table[at + 1L] * row$fraction
+  }
+  at <- row$index + nrow(table) * (column$index - 1L)
+  along_rows(at) * (1 - column$fraction) +
+    along_rows(at + nrow(table)) * column$fraction
+}
