@@ -12,7 +12,8 @@ ogbart_colours <- c(
 theme_ogbart <- function() {
   ggplot2::theme_minimal(base_size = 11) +
     ggplot2::theme(
-      axis.text = ggplot2::element_text(colour = "grey15", lineheight = 0.8),
+      axis.text = ggplot2::element_text(colour = "grey15", lineheight = 0.85),
+      legend.margin = ggplot2::margin(),
       legend.position = "bottom",
       panel.grid.major = ggplot2::element_line(colour = "grey92"),
       panel.grid.minor = ggplot2::element_blank(),

@@ -49,3 +49,31 @@ small_fit <- local({
 })
 
 all_families <- c("gaussian", "probit", "survival")
+
+# A fit whose variables and groups have awkward names, with a covariate, two
+# columns of one name and a constant column.
+awkward_names <- c("50% {a}", "`b` %s", "\u03b2-catenin", "\u57fa\u56e0")
+
+awkward_fit <- local({
+  fit <- NULL
+  function() {
+    if (is.null(fit)) {
+      data <- small_data()
+      colnames(data$x)[1:6] <- c(awkward_names, "probe", "probe")
+      data$x[, 9] <- 1
+      groups <- list(1:3, c(2, 4:6), 6:10)
+      names(groups) <- c("{path} 100%", strrep("LONG_NAME_", 15), "\u00e9")
+      dose <- rep(0:1, 40)
+      fit <<- quick_fit(
+        data$x, data$y + 5 * dose, groups,
+        covariates = cbind(alpha = dose), prior = ogbart_prior(psi = 1)
+      )
+    }
+    fit
+  }
+})
+
+# The share of draws that have one of the branches `keep`, counted naively.
+share_of_draws <- function(fit, keep) {
+  length(unique(branch_table(fit)$draw[keep])) / n_draws(fit)
+}

@@ -1,0 +1,123 @@
+#' Posterior draws for the posterior package
+#'
+#' Methods for [posterior::as_draws()] and its relatives, which open a fit to
+#' the summaries, diagnostics and plots built on that package.
+#'
+#' @param x A fit from [ogbart()].
+#' @param ... Must be empty.
+#' @return A draws object of the requested format (for `as_draws()`, an array),
+#'   without warm-up, that holds:
+#'
+#'   * `sigma`: the noise standard deviation, of log time for survival. A probit
+#'     fit has none.
+#'   * `leaf_scale`: the prior standard deviation of a leaf.
+#'   * `alpha`, `psi`: the concentrations across and within groups.
+#'   * `branches`: the number of branches in the forest.
+#'   * `log_likelihood`
+#'   * `coefficient[name]`, for each covariate.
+#'
+#'   A parameter that the prior fixes is constant.
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(600), 60)
+#' y <- 4 * X[, 1] + rnorm(60, sd = 0.3)
+#' fit <- ogbart(X, y, draws = 100, chains = 2, seed = 1)
+#'
+#' posterior::summarise_draws(posterior::as_draws(fit))
+#' @name ogbart-draws
+NULL
+
+#' @rdname ogbart-draws
+#' @importFrom posterior as_draws
+#' @export
+as_draws.ogbart <- function(x, ...) {
+  check_fit(x)
+  check_no_dots(...)
+  values <- parameter_matrix(x)
+  posterior::as_draws_array(array(
+    values,
+    dim = c(x$run$draws, x$run$chains, ncol(values)),
+    dimnames = list(NULL, NULL, colnames(values))
+  ))
+}
+
+#' @rdname ogbart-draws
+#' @importFrom posterior as_draws_array
+#' @export
+as_draws_array.ogbart <- function(x, ...) {
+  as_draws.ogbart(x, ...)
+}
+
+#' @rdname ogbart-draws
+#' @importFrom posterior as_draws_df
+#' @export
+as_draws_df.ogbart <- function(x, ...) {
+  posterior::as_draws_df(as_draws.ogbart(x, ...))
+}
+
+#' @rdname ogbart-draws
+#' @importFrom posterior as_draws_list
+#' @export
+as_draws_list.ogbart <- function(x, ...) {
+  posterior::as_draws_list(as_draws.ogbart(x, ...))
+}
+
+#' @rdname ogbart-draws
+#' @importFrom posterior as_draws_matrix
+#' @export
+as_draws_matrix.ogbart <- function(x, ...) {
+  posterior::as_draws_matrix(as_draws.ogbart(x, ...))
+}
+
+#' @rdname ogbart-draws
+#' @importFrom posterior as_draws_rvars
+#' @export
+as_draws_rvars.ogbart <- function(x, ...) {
+  posterior::as_draws_rvars(as_draws.ogbart(x, ...))
+}
+
+#' Parameters and coefficients in one matrix, a row per draw
+#'
+#' Coefficients are bracketed, since a covariate may be called "alpha".
+#' @noRd
+parameter_matrix <- function(fit) {
+  coefficients <- fit$coefficients
+  if (!is.null(coefficients)) {
+    colnames(coefficients) <-
+      paste0("coefficient[", colnames(fit$data$covariates), "]")
+  }
+  cbind(fit$parameters, coefficients)
+}
+
+#' The columns of a matrix of draws, less the parameters that the prior fixes
+#' @noRd
+drop_fixed <- function(values) {
+  constant <- apply(values, 2L, function(value) all(value == value[1L]))
+  fixable <- colnames(values) %in% c("leaf_scale", "alpha", "psi")
+  values[, !(constant & fixable), drop = FALSE]
+}
+
+#' Posterior summaries and diagnostics of each column of a matrix of draws
+#' @noRd
+parameter_table <- function(fit, values, names = colnames(values)) {
+  chains <- lapply(seq_len(ncol(values)), function(column) {
+    matrix(values[, column], ncol = fit$run$chains)
+  })
+  quantile_of <- function(p) vapply(chains, stats::quantile, 0, probs = p)
+  data.frame(
+    name = names,
+    mean = vapply(chains, mean, 0),
+    sd = vapply(chains, stats::sd, 0),
+    lower = quantile_of(0.025),
+    upper = quantile_of(0.975),
+    rhat = diagnose(chains, posterior::rhat),
+    ess = diagnose(chains, posterior::ess_bulk)
+  )
+}
+
+#' One of posterior's diagnostics for each of a list of draws x chains matrices
+#' @noRd
+diagnose <- function(chains, diagnostic) {
+  # posterior warns whenever it caps an ESS, which needs nothing of the user.
+  suppressWarnings(vapply(chains, diagnostic, 0))
+}

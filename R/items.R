@@ -1,0 +1,115 @@
+# Results count branches by "item": a variable, a group, or a set of identical
+# groups. A branch stores its membership, which fixes all three.
+
+#' The items of one kind: "variable", "group" or "set"
+#'
+#' @return A list: `kind`; `of_membership`, each membership's row of `info`;
+#'   and `info`, a data frame that describes the items. A set has the row of its
+#'   first group, and the rows of the other groups in it are not `listed`.
+#' @noRd
+fit_items <- function(fit, kind) {
+  if (kind == "variable") {
+    info <- data.frame(name = fit$data$variables$name)
+    return(list(
+      kind = kind, of_membership = fit$membership$variable,
+      info = info, listed = rep(TRUE, nrow(info))
+    ))
+  }
+  groups <- fit$data$group_info
+  own <- seq_len(nrow(groups))
+  item <- if (kind == "set") groups$set else own
+  list(
+    kind = kind,
+    of_membership = item[fit$membership$group],
+    info = data.frame(
+      name = groups$name,
+      size = groups$size,
+      singleton = groups$singleton,
+      set = groups$name[groups$set],
+      copies = tabulate(groups$set, nrow(groups))[groups$set]
+    ),
+    listed = item == own
+  )
+}
+
+check_level <- function(level) {
+  check_choice(level, c("variable", "group"))
+}
+
+#' The items that summaries, plots and selection show at a level
+#'
+#' Identical groups count as one, and singletons are listed only on request.
+#' @noRd
+reported_items <- function(fit, level, singletons = FALSE) {
+  check_flag(singletons)
+  if (check_level(level) == "variable") {
+    return(fit_items(fit, "variable"))
+  }
+  items <- fit_items(fit, "set")
+  items$listed <- items$listed & (singletons | !items$info$singleton)
+  items
+}
+
+#' Stop if leaving out the singletons left no group
+#' @noRd
+check_any_group <- function(kept) {
+  if (!any(kept)) {
+    abort_ogbart(c(
+      "There are no groups here other than single ungrouped variables.",
+      i = "Fit with {.arg groups}, or use {.code singletons = TRUE}."
+    ))
+  }
+}
+
+#' Inclusion probability, its error and the mean count of items `1..n_items`,
+#' from the `draw` and `item` of each occurrence
+#' @noRd
+occurrence_estimates <- function(fit, draw, item, n_items) {
+  estimates <- inclusion_estimates(fit, draw, item, n_items)
+  estimates$splits <- tabulate(item, n_items) / n_draws(fit)
+  estimates
+}
+
+item_estimates <- function(fit, branches, items) {
+  item <- items$of_membership[branches$membership]
+  occurrence_estimates(fit, branches$draw, item, nrow(items$info))
+}
+
+#' Rows of the listed items, most probable first
+#'
+#' Split counts order the items that are in every draw.
+#' @noRd
+rank_items <- function(estimates, items) {
+  ranking <- order(-estimates$probability, -estimates$splits)
+  ranking[items$listed[ranking]]
+}
+
+#' For each of the items `rows`, a draws x chains matrix: 1 where it is included
+#' @noRd
+item_indicators <- function(fit, branches, items, rows) {
+  position <- match(items$of_membership, rows)[branches$membership]
+  draws <- split(branches$draw, factor(position, seq_along(rows)))
+  lapply(unname(draws), function(draw) {
+    included <- matrix(0, fit$run$draws, fit$run$chains)
+    included[draw] <- 1
+    included
+  })
+}
+
+#' Mark the labels that stand for several identical groups
+#' @noRd
+mark_copies <- function(labels, copies) {
+  several <- which(copies > 1L)
+  labels[several] <- paste0(
+    labels[several], " (+", copies[several] - 1L, " identical)"
+  )
+  labels
+}
+
+#' Give a table of results its class, and number its rows afresh
+#' @noRd
+new_result <- function(table, class = NULL) {
+  rownames(table) <- NULL
+  class(table) <- c(class, "data.frame")
+  table
+}

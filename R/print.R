@@ -1,0 +1,173 @@
+# Lines are built with paste0() and not with templates, so that names show as
+# typed.
+
+#' @rdname summary.ogbart
+#' @export
+print.ogbart <- function(x, top = 5, ...) {
+  overview <- summary(x, top = top)
+  columns <- c("probability", "mcse", "prior")
+  writeLines(c(
+    model_lines(overview$model),
+    run_line(overview$run),
+    inclusion_lines(overview, columns),
+    convergence_lines(overview$run, overview$worst_mcse)
+  ))
+  invisible(x)
+}
+
+#' @rdname summary.ogbart
+#' @export
+print.summary.ogbart <- function(x, ...) {
+  columns <- c("probability", "mcse", "prior", "splits", "rhat", "ess")
+  scale <- switch(x$model$family,
+    gaussian = "the response",
+    probit = "the probit scale",
+    survival = "log time"
+  )
+  writeLines(c(
+    model_lines(x$model),
+    run_line(x$run),
+    inclusion_lines(x, columns),
+    parameter_lines(paste("Covariates: effects on", scale), x$coefficients),
+    parameter_lines("Parameters", x$parameters),
+    convergence_lines(x$run, x$worst_mcse)
+  ))
+  invisible(x)
+}
+
+model_lines <- function(model) {
+  family <- switch(model$family,
+    gaussian = "Gaussian regression",
+    probit = "probit classification",
+    survival = "log-normal survival model"
+  )
+  c(
+    paste0("OG-BART ", family, " with ", counted(model$trees, "tree")),
+    paste0(
+      "Data:  ", counted(model$rows, "row"), ", ",
+      counted(model$variables, "variable"), ", ", group_phrase(model)
+    ),
+    switch(model$family,
+      probit = paste0(
+        "Event: \"", model$event, "\" (", counted(model$events, "row"),
+        "), against \"", model$non_event, "\""
+      ),
+      survival = paste0(
+        "Times: ", counted(model$events, "event"), ", ",
+        with_commas(model$rows - model$events), " censored"
+      )
+    )
+  )
+}
+
+group_phrase <- function(model) {
+  if (model$groups == 0L) {
+    return("no groups")
+  }
+  paste0(
+    counted(model$groups, "group"),
+    if (model$singletons > 0L) {
+      paste0(" (", counted(model$singletons, "variable"), " in none)")
+    }
+  )
+}
+
+run_line <- function(run) {
+  paste0(
+    "Run:   ", counted(run$chains, "chain"), " of ", counted(run$draws, "draw"),
+    " (warm-up ", with_commas(run$warmup), ", thin ", with_commas(run$thin),
+    "), ", run$sampler, " sampler, seed ", run$seed
+  )
+}
+
+convergence_lines <- function(run, worst_mcse) {
+  error <- if (is.finite(worst_mcse)) {
+    paste0(
+      "The largest Monte Carlo error of an inclusion probability is ",
+      decimals(worst_mcse, 3L), " (target ", format(run$target), ")."
+    )
+  } else {
+    "There are too few draws to estimate the Monte Carlo errors."
+  }
+  advice <- "Use extend() to run the chains longer."
+  text <- if (isTRUE(run$converged)) {
+    c("Converged.", error)
+  } else if (isFALSE(run$converged)) {
+    c(
+      "The run DID NOT CONVERGE before its limit on work, so another seed may",
+      "give other results.", error, advice
+    )
+  } else if (isTRUE(worst_mcse <= run$target)) {
+    error
+  } else {
+    c("The run is TOO SHORT for precise results.", error, advice)
+  }
+  c("", strwrap(paste(text, collapse = " "), min(getOption("width"), 80L)))
+}
+
+inclusion_lines <- function(overview, columns) {
+  places <- c(
+    probability = 3L, mcse = 3L, prior = 3L, splits = 2L, rhat = 2L, ess = 0L
+  )
+  lines_of <- function(title, table) {
+    if (is.null(table)) {
+      return(NULL)
+    }
+    cells <- Map(decimals, table[columns], places[columns])
+    table_lines(title, mark_copies(table$name, table[["copies"]]), cells)
+  }
+  c(
+    lines_of("Most probable variables", overview$variables),
+    lines_of("Most probable groups", overview$groups)
+  )
+}
+
+parameter_lines <- function(title, table) {
+  if (is.null(table)) {
+    return(NULL)
+  }
+  significant <- function(x) vapply(x, format, "", digits = 3L)
+  table_lines(title, table$name, list(
+    mean = significant(table$mean),
+    sd = significant(table$sd),
+    `2.5%` = significant(table$lower),
+    `97.5%` = significant(table$upper),
+    rhat = decimals(table$rhat, 2L),
+    ess = decimals(table$ess, 0L)
+  ))
+}
+
+#' A table of `labels` and named columns of text
+#'
+#' A label too long for the console gets a line of its own above its figures, so
+#' that no name is cut and the columns stay aligned.
+#' @noRd
+table_lines <- function(title, labels, cells) {
+  columns <- Map(
+    function(heading, text) format(c(heading, text), justify = "right"),
+    names(cells), cells
+  )
+  figures <- do.call(paste, c(unname(columns), sep = "  "))
+  labels <- c("", labels)
+  widths <- nchar(labels, "width")
+  room <- getOption("width") - nchar(figures[1L]) - 4L
+  width <- max(0L, min(max(widths), room))
+  padding <- ifelse(
+    widths > width,
+    paste0("\n", strrep(" ", width + 2L)),
+    strrep(" ", pmax(0L, width - widths))
+  )
+  c("", title, paste0("  ", labels, padding, "  ", figures))
+}
+
+decimals <- function(x, places) {
+  ifelse(is.na(x), "-", sprintf("%.*f", places, x))
+}
+
+with_commas <- function(n) {
+  formatC(n, format = "d", big.mark = ",", decimal.mark = ".")
+}
+
+counted <- function(n, noun) {
+  paste0(with_commas(n), " ", noun, if (n != 1) "s")
+}

@@ -1,0 +1,95 @@
+#' Summarise a fit
+#'
+#' `print()` describes the model and the run, and lists the leading variables
+#' and groups. `summary()` lists more of them, and adds the covariate
+#' coefficients and the other parameters. Both say whether the run was long
+#' enough; if it was not, continue it with [extend()].
+#'
+#' Identical groups are listed once, with the probability that any of them is
+#' included. Variables that were in no group are not listed among the groups.
+#'
+#' @param object,x A fit from [ogbart()], or for `print()` its summary.
+#' @param top How many variables, and how many groups, to list.
+#' @param ... Must be empty for `summary()`. `print()` ignores it, because R
+#'   passes on printing options when a fit is part of a list.
+#' @return `print()` returns `x` invisibly. `summary()` returns a list of class
+#'   `summary.ogbart`:
+#'
+#'   * `model`: the `family`, the `event` and `non_event` labels (probit), the
+#'     number of `events` (probit and survival), and the numbers of `rows`,
+#'     `variables`, `groups`, `singletons` and `trees`.
+#'   * `run`: the sampler's settings, and whether it `converged` (`NA` if
+#'     `draws` was given).
+#'   * `worst_mcse`: the largest Monte Carlo error of the inclusion probability
+#'     of any variable or set of identical groups.
+#'   * `variables`, `groups`: the leading rows, with columns as in
+#'     [inclusion()]. `groups` is `NULL` for a fit without groups.
+#'   * `coefficients` (`NULL` without covariates) and `parameters` (those that
+#'     the prior does not fix): the posterior `mean` and `sd`, the `lower` and
+#'     `upper` ends of the central 95% interval, [posterior::rhat()] and
+#'     [posterior::ess_bulk()].
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(600), 60, dimnames = list(NULL, paste0("g", 1:10)))
+#' y <- 4 * X[, 1] + 3 * X[, 2] + rnorm(60, sd = 0.3)
+#' groups <- list(a = 1:3, b = 2:6, c = 6:10)
+#' fit <- ogbart(X, y, groups, draws = 100, chains = 2, seed = 1)
+#'
+#' fit
+#' summary(fit, top = 4)
+#' @export
+summary.ogbart <- function(object, top = 10, ...) {
+  check_fit(object)
+  check_no_dots(...)
+  top <- check_count(top)
+  branches <- branch_table(object)
+  variables <- summarise_level(object, branches, "variable", top)
+  groups <- if (!all(object$data$group_info$singleton)) {
+    summarise_level(object, branches, "group", top)
+  }
+  coefficients <- if (!is.null(object$coefficients)) {
+    names <- colnames(object$data$covariates)
+    parameter_table(object, object$coefficients, names)
+  }
+  structure(
+    list(
+      model = model_facts(object),
+      run = object$run,
+      worst_mcse = max(variables$worst_mcse, groups$worst_mcse),
+      variables = variables$table,
+      groups = groups$table,
+      coefficients = coefficients,
+      parameters = parameter_table(object, drop_fixed(object$parameters))
+    ),
+    class = "summary.ogbart"
+  )
+}
+
+summarise_level <- function(fit, branches, level, top) {
+  items <- reported_items(fit, level)
+  estimates <- item_estimates(fit, branches, items)
+  estimates$prior <- item_priors(fit, items)
+  list(
+    table = inclusion_table(fit, branches, items, estimates, top),
+    worst_mcse = max(estimates$mcse)
+  )
+}
+
+model_facts <- function(fit) {
+  response <- fit$data$response
+  singleton <- fit$data$group_info$singleton
+  list(
+    family = response$family,
+    event = response$labels[2L],
+    non_event = response$labels[1L],
+    events = switch(response$family,
+      probit = sum(response$y),
+      survival = sum(response$status)
+    ),
+    rows = length(response$y),
+    variables = nrow(fit$data$variables),
+    groups = sum(!singleton),
+    singletons = sum(singleton),
+    trees = fit$prior$trees
+  )
+}

@@ -1,0 +1,67 @@
+test_that("branches pair with all their ancestors, but not with siblings", {
+  branches <- data.frame(
+    draw = c(1, 1, 1, 1, 1, 2), parent = c(NA, 1, 2, 1, 4, NA)
+  )
+  pairs <- nested_pairs(branches, item = c(5, 2, 7, 9, 9, 1))
+  expect_equal(
+    sort(paste(pairs$first, pairs$second)),
+    c("2 5", "2 7", "5 7", "5 9", "5 9")
+  )
+})
+
+# Follows each branch to its root, one at a time.
+naive_interaction <- function(fit, label, first, second) {
+  parent <- branch_table(fit)$parent
+  nested <- vapply(seq_along(label), function(branch) {
+    above <- NULL
+    ancestor <- parent[branch]
+    while (!is.na(ancestor)) {
+      above <- c(above, label[ancestor])
+      ancestor <- parent[ancestor]
+    }
+    label[branch] == first && second %in% above ||
+      label[branch] == second && first %in% above
+  }, NA)
+  share_of_draws(fit, nested)
+}
+
+for (family in all_families) {
+  test_that(paste("interactions equal a recount of the trees:", family), {
+    fit <- small_fit(family)
+    branches <- branch_table(fit)
+    labels <- list(
+      variable = fit$data$variables$name[branches$variable],
+      group = sub("twin", "signal", names(fit$data$groups))[branches$group]
+    )
+    for (level in names(labels)) {
+      table <- interactions(fit, level)
+      expect_false(any(table$first == table$second))
+      expect_false(is.unsorted(rev(table$probability)))
+      for (row in c(1, nrow(table))) {
+        expect_equal(table$probability[row], naive_interaction(
+          fit, labels[[level]], table$first[row], table$second[row]
+        ))
+      }
+    }
+  })
+}
+
+test_that("a product term is found, and singleton pairs are flagged", {
+  data <- small_data()
+  withr::local_seed(2)
+  y <- 20 * (data$x[, 1] - 0.5) * (data$x[, 12] - 0.5) + rnorm(80, sd = 0.2)
+  fit <- quick_fit(data$x, y, data$groups)
+  best <- interactions(fit)[1, ]
+  expect_equal(c(best$first, best$second), c("g1", "g12"))
+  expect_gt(best$probability, 0.95)
+  best <- interactions(fit, "group")[1, ]
+  expect_equal(c(best$first, best$second), c("signal", "g12"))
+  expect_true(best$singleton)
+})
+
+test_that("one variable has no interactions", {
+  data <- small_data()
+  table <- interactions(quick_fit(data$x[, 1, drop = FALSE], data$y))
+  expect_equal(dim(table), c(0, 5))
+  expect_error(plot(table), "nothing to plot", class = "ogbart_error_input")
+})
