@@ -1,0 +1,79 @@
+#' @importFrom generics augment
+#' @export
+generics::augment
+
+#' Add predictions to a table
+#'
+#' The method for broom's `augment()`.
+#'
+#' @param x A fit from [ogbart()].
+#' @param data A data frame or matrix with a row for each training row, to
+#'   which the columns are added. By default it is the response alone, because
+#'   the predictors can run to thousands of columns.
+#' @param newdata New rows to predict instead. The columns of a data frame or
+#'   matrix are kept in the result.
+#' @param interval,level As in [predict.ogbart()].
+#' @param ... `covariates`, `offset`, `weights` and `assay`, for
+#'   [predict.ogbart()].
+#' @return A data frame with the added columns `.fitted` (on the response
+#'   scale), `.lower` and `.upper` (with an `interval`) and `.resid` (for
+#'   training rows; see [residuals.ogbart()]).
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(300), 60)
+#' y <- 3 * X[, 1] + rnorm(60, sd = 0.3)
+#' fit <- ogbart(X, y, draws = 100, chains = 2, seed = 1)
+#'
+#' head(augment(fit, interval = "credible"))
+#' @export
+augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
+                           level = 0.95, ...) {
+  check_fit(x)
+  if (!is.null(data) && !is.null(newdata)) {
+    abort_ogbart("Give {.arg data} or {.arg newdata}, not both.")
+  }
+  if ("type" %in% ...names()) {
+    abort_ogbart("For another {.arg type} of prediction, use {.fn predict}.")
+  }
+  values <- as.matrix(predict(x, newdata, "response", interval, level, ...))
+  table <- if (is.null(newdata)) {
+    training_table(x, data)
+  } else if (is_table(newdata)) {
+    as_table(newdata)
+  } else {
+    data.frame(row.names = seq_len(nrow(values)))
+  }
+  added <- c(".fitted", ".lower", ".upper")
+  for (j in seq_len(ncol(values))) table[[added[j]]] <- unname(values[, j])
+  if (is.null(newdata)) table$.resid <- unname(residuals(x))
+  table
+}
+
+training_table <- function(fit, data) {
+  if (is.null(data)) {
+    return(response_table(fit$data$response))
+  }
+  n <- nobs(fit)
+  if (!is_table(data) || nrow(data) != n) {
+    abort_ogbart(
+      "{.arg data} must be a data frame or matrix of the {n} training rows."
+    )
+  }
+  as_table(data)
+}
+
+#' The response as the user would recognise it
+#' @noRd
+response_table <- function(response) {
+  y <- unname(response$y)
+  switch(response$family,
+    gaussian = data.frame(y = y),
+    probit = data.frame(y = unname(response$labels)[y + 1]),
+    survival = data.frame(time = y, status = unname(response$status))
+  )
+}
+
+is_table <- function(x) is.data.frame(x) || is.matrix(x)
+
+# A tibble stays a tibble.
+as_table <- function(x) if (is.data.frame(x)) x else as.data.frame(x)

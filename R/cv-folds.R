@@ -1,0 +1,149 @@
+# A "unit" is a set of rows that are held out together. Units are numbered
+# from 1 in order of first appearance.
+
+#' The unit of each row: by `id`, or else by being copies of each other
+#' @noRd
+cv_units <- function(x, id) {
+  if (is.null(id)) {
+    return(replicate_units(x))
+  }
+  if (!is.atomic(id) || length(id) != nrow(x) || anyNA(id)) {
+    abort_ogbart(
+      "{.arg id} must have a value for each of the {nrow(x)} rows, and no NA."
+    )
+  }
+  match(id, unique(id))
+}
+
+replicate_units <- function(x) {
+  # Adding zero makes the two signed zeros hash alike.
+  hash_row <- function(i) rlang::hash(unname(x[i, ]) + 0)
+  hashes <- vapply(seq_len(nrow(x)), hash_row, character(1L))
+  unit <- match(hashes, unique(hashes))
+  if (!anyDuplicated(unit) || ties_are_chance(x, unit)) {
+    return(seq_len(nrow(x)))
+  }
+  inform_ogbart(
+    c(
+      i = paste(
+        "{sum(duplicated(unit))} row{?s} repeat{?s/} the predictors of an",
+        "earlier row. Copies are held out together; {.arg id} overrides this."
+      )
+    ),
+    "replicates"
+  )
+  unit
+}
+
+#' Would independent columns give at least a tenth as many identical rows?
+#'
+#' With a few discrete predictors, unrelated rows coincide. Holding those out
+#' together would test only on patterns that the fit has never seen.
+#' @noRd
+ties_are_chance <- function(x, unit) {
+  tied_share <- function(values) {
+    counts <- tabulate(match(values, values))
+    sum(choose(counts, 2)) / choose(length(values), 2)
+  }
+  threshold <- tied_share(unit) / 10
+  expected <- 1
+  for (j in seq_len(ncol(x))) {
+    expected <- expected * tied_share(x[, j])
+    if (expected < threshold) {
+      return(FALSE)
+    }
+  }
+  TRUE
+}
+
+#' Integer matrix with the fold of each row (down) in each repeat (across)
+#' @noRd
+cv_folds <- function(folds, repeats, response, unit, has_id, seed) {
+  if (is.numeric(folds) && length(folds) == 1L) {
+    repeats <- check_count(if (is.null(repeats)) 1L else repeats,
+      name = "repeats"
+    )
+    return(random_folds(folds, repeats, response, unit, seed))
+  }
+  folds <- given_folds(folds, length(unit))
+  if (!is.null(repeats) && check_count(repeats) != ncol(folds)) {
+    abort_ogbart(
+      "{.arg repeats} is {repeats}, but {.arg folds} has {ncol(folds)}."
+    )
+  }
+  folds <- keep_units_together(folds, unit, has_id)
+  if (any(apply(folds, 2L, function(fold) all(fold == fold[1L])))) {
+    abort_ogbart("{.arg folds} must have at least two folds in every repeat.")
+  }
+  folds
+}
+
+#' Deal the units to the folds like cards, stratum by stratum
+#' @noRd
+random_folds <- function(folds, repeats, response, unit, seed) {
+  folds <- check_count(folds, min = 2L)
+  n_units <- max(unit)
+  if (folds > n_units) {
+    abort_ogbart(c(
+      "There are {folds} folds but only {n_units} independent row{?s}.",
+      i = "Use fewer {.arg folds}, or group the rows otherwise by {.arg id}."
+    ))
+  }
+  size <- tabulate(unit)
+  strata <- unit_strata(response, unit, folds)
+  deal <- function(repetition) {
+    fold <- integer(n_units)
+    deck <- order(strata$class, strata$bin, size, sample.int(n_units))
+    fold[deck] <- rep_len(sample.int(folds), n_units)
+    fold[unit]
+  }
+  with_fixed_seed(seed, vapply(seq_len(repeats), deal, integer(length(unit))))
+}
+
+#' Each unit's share of events, and its bin of values or times
+#' @noRd
+unit_strata <- function(response, unit, folds) {
+  unit_mean <- function(x) rowsum(as.double(x), unit)[, 1L] / tabulate(unit)
+  y <- unit_mean(response$y)
+  # Bins several times as large as a deal leave the repeats room to differ.
+  bin <- rank_bins(y, min(10, max(1, length(y) %/% (4 * folds))))
+  switch(response$family,
+    gaussian = list(class = numeric(length(y)), bin = bin),
+    probit = list(class = y, bin = numeric(length(y))),
+    survival = list(class = unit_mean(response$status), bin = bin)
+  )
+}
+
+given_folds <- function(folds, n) {
+  if (is.matrix(folds)) folds <- asplit(folds, 2L)
+  if (!is.list(folds)) folds <- list(folds)
+  labels_rows <- function(x) is.atomic(x) && length(x) == n && !anyNA(x)
+  if (length(folds) == 0L || !all(vapply(folds, labels_rows, logical(1L)))) {
+    abort_ogbart(c(
+      "{.arg folds} must be a number, or give the fold of all {n} rows.",
+      i = "For repeats, give a matrix with a column for each, or a list."
+    ))
+  }
+  number <- function(x) match(x, sort(unique(x), method = "radix"))
+  unname(vapply(folds, number, integer(n)))
+}
+
+keep_units_together <- function(folds, unit, has_id) {
+  together <- folds[match(unit, unit), , drop = FALSE]
+  apart <- as.character(which(rowSums(together != folds) > 0))
+  if (length(apart) > 0L && has_id) {
+    abort_ogbart(
+      "{.arg folds} parts row{?s} {apart} from others of the same {.arg id}."
+    )
+  }
+  if (length(apart) > 0L) {
+    warn_ogbart(
+      c(
+        "Moved row{?s} {apart} to the fold of an identical earlier row.",
+        i = "If all are independent, use {.code id = 1:{length(unit)}}."
+      ),
+      "replicates"
+    )
+  }
+  together
+}

@@ -1,0 +1,173 @@
+#' Show the results of cross-validation
+#'
+#' `print()` shows each score with its standard error and, for a comparison,
+#' the paired differences from the first model. `summary()` adds the range of
+#' the scores over the repeats and the length of the runs.
+#'
+#' @param x,object The result of [cv_ogbart()].
+#' @param type `"scores"` plots each model's scores, with those of single
+#'   repeats as ticks. `"differences"` plots the paired differences from the
+#'   first model, which are the ones to judge a comparison by: scores on the
+#'   same rows share most of their error.
+#' @param ... Must be empty.
+#' @return `print()` returns `x` invisibly, and `plot()` a ggplot object.
+#'   `summary()` returns a list of class `summary.ogbart_cv`: `object` without
+#'   its predictions, and with the `lowest` and `highest` score of any repeat
+#'   added to `metrics`.
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(300), 60)
+#' y <- X[, 1] + rnorm(60, sd = 0.3) > 0.5
+#' priors <- list(soft = ogbart_prior(), hard = ogbart_prior(bandwidth = 0))
+#' cv <- cv_ogbart(X, y,
+#'   prior = priors, folds = 3,
+#'   warmup = 100, draws = 100, chains = 2, seed = 1
+#' )
+#'
+#' summary(cv)
+#' plot(cv, "differences")
+#' @export
+summary.ogbart_cv <- function(object, ...) {
+  check_no_dots(...)
+  scores <- matrix(object$by_repeat$estimate, nrow = ncol(object$folds))
+  object$metrics$lowest <- apply(scores, 2L, min)
+  object$metrics$highest <- apply(scores, 2L, max)
+  object$predictions <- NULL
+  structure(object, class = "summary.ogbart_cv")
+}
+
+#' @rdname summary.ogbart_cv
+#' @export
+print.ogbart_cv <- function(x, ...) {
+  print_cv_tables(x)
+  invisible(x)
+}
+
+#' @export
+print.summary.ogbart_cv <- function(x, ...) {
+  print_cv_tables(x)
+  cat(
+    "\n", nrow(x$runs), " fits of ", format_range(x$runs$sweeps),
+    " sweeps per chain; seed ", x$seed, ".\n",
+    sep = ""
+  )
+  invisible(x)
+}
+
+print_cv_tables <- function(x) {
+  cat("Cross-validation of a ", x$family, " model: ", cv_design(x), "\n",
+    sep = ""
+  )
+  if (!is.null(x$balance)) {
+    cat("Balanced deviance gives events weight ", x$balance, ".\n", sep = "")
+  }
+  compared <- nrow(x$differences) > 0L
+  cat("\n")
+  print_scores(if (compared) x$metrics else x$metrics[-1L])
+  if (compared) {
+    cat("\nPaired differences from ", x$differences$reference[1L], ":\n",
+      sep = ""
+    )
+    print_scores(x$differences[names(x$differences) != "reference"])
+  }
+  unsettled <- sum(!x$runs$converged, na.rm = TRUE)
+  if (unsettled > 0L) {
+    cat("\nPredictions had not settled in", unsettled, "of the fits.\n")
+  }
+}
+
+cv_design <- function(x) {
+  folds <- tapply(x$runs$fold, x$runs$repetition, function(fold) {
+    length(unique(fold))
+  })
+  paste0(
+    nrow(x$folds), " rows, ", format_range(folds), " folds, ",
+    cli::pluralize("{ncol(x$folds)} repeat{?s}")
+  )
+}
+
+format_range <- function(x) {
+  ends <- format(unique(range(x)), big.mark = ",", scientific = FALSE)
+  paste(trimws(ends), collapse = " to ")
+}
+
+#' Print each row's numbers to the second digit of its standard error
+#' @noRd
+print_scores <- function(table) {
+  decimals <- pmax(0, 1 - floor(log10(table$se)))
+  decimals[!is.finite(decimals)] <- 3
+  numbers <- setdiff(names(Filter(is.numeric, table)), "p_value")
+  table[numbers] <- lapply(table[numbers], function(column) {
+    sprintf("%.*f", as.integer(decimals), column)
+  })
+  if (!is.null(table$p_value)) {
+    table$p_value <- format.pval(table$p_value, digits = 2L, eps = 0.001)
+  }
+  print(table, row.names = FALSE)
+}
+
+#' @rdname summary.ogbart_cv
+#' @export
+plot.ogbart_cv <- function(x, type = "scores", ...) {
+  check_no_dots(...)
+  check_choice(type, c("scores", "differences"))
+  plot <- if (type == "scores") plot_cv_scores(x) else plot_cv_differences(x)
+  plot + ggplot2::labs(caption = paste0(
+    "Bars are approximate 95% confidence intervals. ", cv_design(x)
+  ))
+}
+
+plot_cv_scores <- function(x) {
+  repeats <- if (ncol(x$folds) > 1L) {
+    ggplot2::geom_point(
+      data = label_scores(x$by_repeat), shape = "|", size = 4,
+      colour = ogbart_colours[["reference"]]
+    )
+  }
+  plot_score_table(x$metrics, repeats) + ggplot2::labs(x = "Held-out score")
+}
+
+plot_cv_differences <- function(x) {
+  table <- x$differences
+  if (nrow(table) == 0L) {
+    abort_ogbart("There is only one model, so there are no differences.")
+  }
+  table$estimate <- table$difference
+  zero <- ggplot2::geom_vline(
+    xintercept = 0, colour = ogbart_colours[["reference"]], linetype = 2L
+  )
+  reference <- short_labels(table$reference[1L])
+  plot_score_table(table, zero) +
+    ggplot2::labs(x = paste("Paired difference from", reference))
+}
+
+plot_score_table <- function(table, background) {
+  z <- stats::qnorm(0.975)
+  interval <- ggplot2::aes(
+    xmin = .data$estimate - z * .data$se, xmax = .data$estimate + z * .data$se
+  )
+  mapping <- ggplot2::aes(.data$estimate, .data$model)
+  ggplot2::ggplot(label_scores(table), mapping) +
+    background +
+    ggplot2::geom_pointrange(interval, colour = ogbart_colours[["estimate"]]) +
+    ggplot2::facet_wrap(
+      ggplot2::vars(.data$metric),
+      ncol = 1L, scales = "free_x"
+    ) +
+    ggplot2::labs(y = NULL) +
+    theme_ogbart()
+}
+
+label_scores <- function(table) {
+  titles <- c(
+    rmse = "RMSE (lower is better)",
+    concordance = "Concordance (higher is better)",
+    balanced_deviance = "Balanced deviance (lower is better)",
+    deviance = "Deviance (lower is better)",
+    auc = "AUC (higher is better)"
+  )
+  models <- rev(unique(table$model))
+  table$model <- factor(table$model, models, short_labels(models))
+  table$metric <- factor(table$metric, names(titles), titles)
+  table
+}

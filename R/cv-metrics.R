@@ -1,0 +1,161 @@
+# A metric is a list of its `estimate` and the `influence` of each row on it:
+# the row's term in the estimate's linear approximation. Influences can be
+# averaged over repeats, subtracted between models and summed within units, so
+# one formula gives every standard error.
+
+#' The metrics of one repeat, from its held-out predictions in row order
+#' @noRd
+score_predictions <- function(held_out, data, balance) {
+  response <- data$response
+  counts <- row_counts(data)
+  prediction <- held_out$prediction
+  deviance <- total_metric(-2 * held_out$log_density, counts)
+  switch(response$family,
+    gaussian = list(
+      rmse = rmse_metric(response$y - prediction, row_weights(data)),
+      deviance = deviance
+    ),
+    probit = c(
+      if (!is.null(balance)) {
+        list(balanced_deviance = balanced_metric(
+          held_out, response$y, counts, balance
+        ))
+      },
+      list(
+        deviance = deviance,
+        auc = auc_metric(prediction, response$y, counts)
+      )
+    ),
+    survival = list(
+      concordance = concordance_metric(prediction, response),
+      deviance = deviance
+    )
+  )
+}
+
+total_metric <- function(loss, weights) {
+  total <- sum(weights * loss)
+  list(estimate = total, influence = weights * (loss - total / sum(weights)))
+}
+
+#' Deviance with each event counted `balance` times, and the odds to match
+#' @noRd
+balanced_metric <- function(held_out, y, counts, balance) {
+  log_density <- held_out$log_density + y * log(balance) -
+    log1p((balance - 1) * held_out$prediction)
+  total_metric(-2 * log_density, counts * balance^y)
+}
+
+rmse_metric <- function(errors, weights) {
+  mse <- total_metric(errors^2, weights / sum(weights))
+  rmse <- sqrt(mse$estimate)
+  list(estimate = rmse, influence = mse$influence / (2 * rmse))
+}
+
+#' The area under the ROC curve, with DeLong's influences; ties count half
+#' @noRd
+auc_metric <- function(score, y, counts) {
+  level <- match(score, sort(unique(score)))
+  share_below <- function(share) {
+    at_level <- unname(rowsum(share, level)[, 1L])
+    (cumsum(at_level) - at_level / 2)[level]
+  }
+  events <- counts * y / sum(counts * y)
+  others <- counts * (1 - y) / sum(counts * (1 - y))
+  beaten <- share_below(others)
+  auc <- sum(events * beaten)
+  list(
+    estimate = auc,
+    influence = events * (beaten - auc) +
+      others * (1 - share_below(events) - auc)
+  )
+}
+
+#' Harrell's concordance of predicted with observed times
+#' @noRd
+concordance_metric <- function(prediction, response) {
+  result <- survival::concordance(
+    survival::Surv(time, status) ~ prediction,
+    data = data.frame(response_table(response), prediction),
+    influence = 1L
+  )
+  list(
+    estimate = unname(result$concordance),
+    influence = as.vector(result$dfbeta)
+  )
+}
+
+average_metrics <- function(metrics) {
+  average <- function(part) {
+    Reduce(`+`, lapply(metrics, `[[`, part)) / length(metrics)
+  }
+  list(estimate = average("estimate"), influence = average("influence"))
+}
+
+#' Standard error from the rows' influences, with units taken as independent
+#' @noRd
+influence_error <- function(influence, unit) {
+  by_unit <- rowsum(influence, unit)
+  sqrt(length(by_unit) * stats::var(by_unit[, 1L]))
+}
+
+#' Tables of metrics by repeat, on average, and against the first model
+#' @noRd
+cv_scores <- function(predictions, data, unit, balance) {
+  models <- unique(predictions$model)
+  by_model <- split(predictions, factor(predictions$model, models))
+  scores <- lapply(by_model, function(held_out) {
+    by_repeat <- split(held_out, held_out$repetition)
+    lapply(by_repeat, score_predictions, data, balance)
+  })
+  pairs <- expand.grid(
+    model = models, metric = names(scores[[1L]][[1L]]),
+    stringsAsFactors = FALSE, KEEP.OUT.ATTRS = FALSE
+  )
+  repeats <- Map(
+    function(model, metric) lapply(scores[[model]], `[[`, metric),
+    pairs$model, pairs$metric,
+    USE.NAMES = FALSE
+  )
+  averages <- lapply(repeats, average_metrics)
+  list(
+    metrics = cbind(pairs, metric_table(averages, unit)),
+    differences = difference_table(pairs, averages, unit),
+    by_repeat = repeat_table(pairs, repeats)
+  )
+}
+
+metric_table <- function(metrics, unit) {
+  data.frame(
+    estimate = vapply(metrics, `[[`, numeric(1L), "estimate"),
+    se = vapply(
+      metrics, function(x) influence_error(x$influence, unit), numeric(1L)
+    )
+  )
+}
+
+difference_table <- function(pairs, metrics, unit) {
+  reference <- match(pairs$metric, pairs$metric)
+  others <- which(reference != seq_along(reference))
+  differences <- lapply(others, function(i) {
+    Map(`-`, metrics[[i]], metrics[[reference[i]]])
+  })
+  table <- metric_table(differences, unit)
+  z <- ifelse(table$estimate == 0, 0, table$estimate / table$se)
+  data.frame(
+    model = pairs$model[others], reference = pairs$model[reference[others]],
+    metric = pairs$metric[others], difference = table$estimate, se = table$se,
+    p_value = 2 * stats::pnorm(-abs(z))
+  )
+}
+
+repeat_table <- function(pairs, repeats) {
+  n_repeats <- length(repeats[[1L]])
+  metrics <- unlist(repeats, recursive = FALSE, use.names = FALSE)
+  data.frame(
+    model = rep(pairs$model, each = n_repeats),
+    metric = rep(pairs$metric, each = n_repeats),
+    repetition = seq_len(n_repeats),
+    estimate = vapply(metrics, `[[`, numeric(1L), "estimate")
+  )
+}

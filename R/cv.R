@@ -1,0 +1,251 @@
+#' Cross-validate a model, or compare several
+#'
+#' Refits the model without each fold in turn and scores its predictions of the
+#' rows left out. Scaling and centring are learned from the training rows of
+#' each fit alone. Several priors or groupings are compared on the same folds.
+#'
+#' @section Folds:
+#' Random folds are stratified: by class, by value, or by censoring and time.
+#'
+#' Rows that are copies of each other would leak across folds, so rows with
+#' identical predictors are held out together, and a message says so. If your
+#' own `folds` part them, they move to the fold of the first copy with a
+#' warning. Identical rows count as independent where chance explains them, as
+#' it does with one predictor or a few discrete ones. `id` replaces this guess.
+#'
+#' @section Scores:
+#' | metric | family | meaning | better |
+#' | --- | --- | --- | --- |
+#' | `deviance` | all | -2 times the summed log predictive density | lower |
+#' | `rmse` | Gaussian | root (weighted) mean squared error | lower |
+#' | `auc` | probit | area under the ROC curve | higher |
+#' | `balanced_deviance` | probit | see `balance` | lower |
+#' | `concordance` | survival | Harrell's C of the median times | higher |
+#'
+#' Each score is computed from all held-out predictions of a repeat, and then
+#' averaged over the repeats. Densities are those of
+#' [pointwise_log_likelihood()], and a probit row counts as often as its weight.
+#'
+#' Standard errors measure how a score would vary with another sample of test
+#' rows, taking rows that are held out together as one. More repeats do not
+#' shrink them to zero. They leave out the dependence between folds that share
+#' training rows, so they and the p-values of the paired differences are
+#' approximate and tend to be small.
+#'
+#' @section Run length and parallel work:
+#' Unless `draws` is given, each fit runs until the Monte Carlo error of its
+#' held-out predictions is about 3% of their predictive standard deviation
+#' (root mean square, on the link scale). That takes far fewer sweeps than
+#' inclusion probabilities need. The rule never sees the held-out responses.
+#'
+#' The fits run under the current [future::plan()]. Results depend on the seed
+#' alone, not on the plan, on `threads` or on which other models are compared.
+#'
+#' @inheritParams ogbart
+#' @param folds The number of folds, or the fold of each row: a vector, or for
+#'   several repeats a matrix with a column for each or a list of vectors.
+#' @param repeats How many times to draw random folds: by default once.
+#' @param ... In the formula method, arguments of the default method. Otherwise
+#'   it must be empty.
+#' @param prior A prior from [ogbart_prior()], or a named list of priors to
+#'   compare.
+#' @param groupings In place of `groups`, a named list of groupings to compare,
+#'   such as `list(pathways = sets, none = NULL)`. With several priors too,
+#'   every combination is tried.
+#' @param id A label for each row, such as the patient: rows that share one are
+#'   held out together. `seq_len(nrow(X))` treats all rows as independent. In
+#'   the formula method it can be a column of `data`, which `.` then leaves out.
+#' @param balance For a binary response, a weight `w` that adds the balanced
+#'   deviance to the scores. Each event counts `w` times, and each predicted
+#'   probability `p` becomes `w * p / (1 + (w - 1) * p)`, as if the events had
+#'   been replicated. The fits themselves use the rows as they are.
+#' @param warmup,draws,thin The run length of each fit, as in [ogbart()].
+#' @param progress Whether to show a progress bar over the fits.
+#' @return A list of class `ogbart_cv`, with
+#'   [print, summary and plot methods][summary.ogbart_cv]:
+#'   * `metrics`: the `estimate` and `se` of each `model` and `metric`.
+#'   * `differences`: each later model less the first, with the `se` and
+#'     two-sided `p_value` of the paired difference.
+#'   * `by_repeat`: the scores of each repeat.
+#'   * `predictions`: for each `model`, `repetition` and `row`, its `fold`, the
+#'     response, the held-out `prediction` (as from [predict.ogbart()]) and the
+#'     `log_density` of one observation.
+#'   * `folds`: the fold numbers, as a matrix that can be passed to `folds`.
+#'   * `runs`: the `sweeps` per chain of each fit, and whether it `converged`.
+#'   * `family`, `balance` and `seed`.
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(600), 60, dimnames = list(NULL, paste0("gene", 1:10)))
+#' y <- 2 * X[, 1] + 2 * X[, 2] + rnorm(60, sd = 0.3)
+#' pathways <- list(a = 1:3, b = 3:7, c = 7:10)
+#'
+#' cv <- cv_ogbart(X, y,
+#'   groupings = list(pathways = pathways, none = NULL), folds = 3,
+#'   warmup = 100, draws = 100, chains = 2, seed = 1
+#' )
+#' cv
+#' head(cv$predictions)
+#' @export
+cv_ogbart <- function(X, ...) {
+  UseMethod("cv_ogbart")
+}
+
+#' @rdname cv_ogbart
+#' @export
+cv_ogbart.default <- function(X, y, groups = NULL, folds = 5, repeats = NULL,
+                              ..., prior = ogbart_prior(), groupings = NULL,
+                              id = NULL, balance = NULL, family = NULL,
+                              event = NULL, assay = NULL, covariates = NULL,
+                              weights = NULL, offset = NULL,
+                              ungrouped = "singleton", sampler = "collapsed",
+                              chains = 4, warmup = NULL, draws = NULL,
+                              thin = NULL, threads = NULL, seed = NULL,
+                              progress = NULL) {
+  check_no_dots(...)
+  control <- run_control(
+    sampler, chains, warmup, draws, thin, threads, seed, progress
+  )
+  priors <- priors_to_compare(prior)
+  datasets <- lapply(groupings_to_compare(groups, groupings), function(groups) {
+    prepare_data(
+      X, y, groups, family, event, assay, covariates, weights, offset, ungrouped
+    )
+  })
+  # Groupings can drop different columns; the rows and response are common.
+  data <- datasets[[which.max(vapply(datasets, function(d) ncol(d$x), 1L))]]
+  check_scoring(data$response$family, balance)
+  unit <- cv_units(data$x, id)
+  seeds <- derive_seeds(control$seed, 2L)
+  folds <- cv_folds(folds, repeats, data$response, unit, !is.null(id), seeds[1])
+
+  tasks <- cv_tasks(cv_models(datasets, priors), folds, seeds[2])
+  results <- run_cv_tasks(tasks, datasets, priors, control)
+  predictions <- do.call(rbind, lapply(results, `[[`, "predictions"))
+  predictions <- sort_predictions(predictions)
+  runs <- do.call(rbind, lapply(results, `[[`, "run"))
+  warn_unsettled(runs)
+  structure(
+    c(
+      cv_scores(predictions, data, unit, balance),
+      list(
+        predictions = predictions, folds = folds, runs = runs,
+        family = data$response$family, balance = balance, seed = control$seed
+      )
+    ),
+    class = "ogbart_cv"
+  )
+}
+
+#' @rdname cv_ogbart
+#' @export
+cv_ogbart.formula <- function(formula, data = NULL, groups = NULL, ...,
+                              id = NULL, assay = NULL, covariates = NULL,
+                              weights = NULL, offset = NULL) {
+  id <- rlang::enquo(id)
+  if (!rlang::quo_is_null(id)) {
+    samples <- formula_samples(formula, data, assay)
+    column <- intersect(weights_column(id), variable_names(samples))
+    formula <- leave_out_of_dot(formula, column)
+  }
+  inputs <- formula_inputs(
+    formula, data, covariates, rlang::enquo(weights), rlang::enquo(offset),
+    assay
+  )
+  cv_ogbart.default(
+    inputs$X, inputs$y, groups, ...,
+    id = if (!rlang::quo_is_null(id)) compile_argument(id, samples, "id")$value,
+    covariates = inputs$covariates, weights = inputs$weights,
+    offset = inputs$offset
+  )
+}
+
+#' A column that labels the rows is no predictor, unless the formula names it
+#' @noRd
+leave_out_of_dot <- function(formula, column) {
+  if (length(column) == 1L && !column %in% all.vars(formula)) {
+    right <- length(formula)
+    formula[[right]] <- call("-", formula[[right]], as.name(column))
+  }
+  formula
+}
+
+check_scoring <- function(family, balance) {
+  if (family == "survival") rlang::check_installed("survival")
+  if (is.null(balance)) {
+    return(invisible())
+  }
+  check_number(balance, min = 0, open = TRUE)
+  if (family != "probit") {
+    abort_ogbart("{.arg balance} needs a binary response.")
+  }
+}
+
+priors_to_compare <- function(prior) {
+  if (inherits(prior, "ogbart_prior")) {
+    return(list(prior))
+  }
+  valid <- is_named_list(prior) &&
+    all(vapply(prior, inherits, logical(1L), "ogbart_prior"))
+  if (!valid) {
+    abort_ogbart(paste(
+      "{.arg prior} must come from {.fn ogbart_prior}, or be a list of such",
+      "priors, each with its own name."
+    ))
+  }
+  prior
+}
+
+groupings_to_compare <- function(groups, groupings) {
+  if (is.null(groupings)) {
+    return(list(groups))
+  }
+  if (!is.null(groups)) {
+    abort_ogbart("Give {.arg groups} or {.arg groupings}, not both.")
+  }
+  if (!is_named_list(groupings)) {
+    abort_ogbart(
+      "{.arg groupings} must be a list of groupings, each with its own name."
+    )
+  }
+  groupings
+}
+
+is_named_list <- function(x) {
+  rlang::is_bare_list(x) && length(x) > 0L && rlang::is_dictionaryish(x)
+}
+
+#' Every combination of a data set and a prior, with its name
+#' @noRd
+cv_models <- function(datasets, priors) {
+  models <- expand.grid(prior = seq_along(priors), data = seq_along(datasets))
+  parts <- cbind(names(datasets)[models$data], names(priors)[models$prior])
+  models$name <- if (is.null(parts)) {
+    "ogbart"
+  } else {
+    make.unique(apply(parts, 1L, paste, collapse = ", "))
+  }
+  models
+}
+
+sort_predictions <- function(predictions) {
+  model <- match(predictions$model, predictions$model)
+  sorted <- predictions[order(model, predictions$repetition, predictions$row), ]
+  rownames(sorted) <- NULL
+  sorted
+}
+
+warn_unsettled <- function(runs) {
+  unsettled <- sum(!runs$converged, na.rm = TRUE)
+  if (unsettled > 0L) {
+    warn_ogbart(
+      c(
+        paste(
+          "{unsettled} of {nrow(runs)} fits reached the cap on work before",
+          "their predictions settled, which adds noise to the scores."
+        ),
+        i = "Set a longer run with {.arg warmup}, {.arg draws} and {.arg thin}."
+      ),
+      "convergence"
+    )
+  }
+}

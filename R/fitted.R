@@ -1,0 +1,79 @@
+#' Fitted values, residuals and other parts of a fit
+#'
+#' @description
+#' * `fitted()` is [predict.ogbart()] for the training rows: means,
+#'   probabilities or median times.
+#' * `residuals()` is the response less the fitted value, with a probit event
+#'   counted as 1. For survival it is the log time less its posterior mean, so
+#'   a censored row's residual is a lower bound. Weights do not scale it.
+#' * `sigma()` is the posterior mean of the noise standard deviation at unit
+#'   weight: in the units of `y`, or of log time. A probit fit fixes it at 1.
+#' * `nobs()` is the number of training rows, whatever their weights.
+#' * `coef()` is the posterior mean effect of one unit of each covariate on the
+#'   link scale. The trees have no coefficients: see [partial_dependence()].
+#'
+#' @param object A fit from [ogbart()].
+#' @param ... Must be empty, except that `nobs()` ignores the `use.fallback`
+#'   that base R passes to it.
+#' @return A numeric vector with a value for each training row (`fitted()`,
+#'   `residuals()`) or covariate (`coef()`), or one number.
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(300), 60)
+#' age <- runif(60, 40, 80)
+#' y <- 3 * X[, 1] + 0.05 * age + rnorm(60, sd = 0.3)
+#' fit <- ogbart(X, y,
+#'   covariates = data.frame(age), draws = 100, chains = 2, seed = 1
+#' )
+#'
+#' head(fitted(fit))
+#' sd(residuals(fit))
+#' sigma(fit)
+#' coef(fit)
+#' @importFrom stats coef fitted nobs predict residuals sigma
+#' @export
+fitted.ogbart <- function(object, ...) {
+  check_no_dots(...)
+  predict(object)
+}
+
+#' @rdname fitted.ogbart
+#' @export
+residuals.ogbart <- function(object, ...) {
+  check_fit(object)
+  check_no_dots(...)
+  response <- object$data$response
+  if (response$family == "survival") {
+    return(log(response$y) - predict(object, type = "link"))
+  }
+  response$y - predict(object)
+}
+
+#' @rdname fitted.ogbart
+#' @export
+sigma.ogbart <- function(object, ...) {
+  check_fit(object)
+  check_no_dots(...)
+  mean(noise_draws(object, weights = 1))
+}
+
+#' @rdname fitted.ogbart
+#' @export
+nobs.ogbart <- function(object, ...) {
+  check_fit(object)
+  arguments <- list(...)
+  arguments$use.fallback <- NULL
+  do.call(check_no_dots, arguments)
+  nrow(object$data$x)
+}
+
+#' @rdname fitted.ogbart
+#' @export
+coef.ogbart <- function(object, ...) {
+  check_fit(object)
+  check_no_dots(...)
+  if (is.null(object$coefficients)) {
+    return(numeric())
+  }
+  colMeans(object$coefficients)
+}

@@ -1,0 +1,63 @@
+#' Pointwise log likelihood and approximate leave-one-out cross-validation
+#'
+#' `pointwise_log_likelihood()` evaluates each training row under each draw.
+#' The method for [loo::loo()] passes that matrix to Pareto smoothed importance
+#' sampling, with the relative efficiency of the chains.
+#'
+#' Survival densities are those of the time, not of its log, and a censored row
+#' contributes the probability of surviving past its time. A probit row of
+#' weight `w` contributes `w` times its log probability, so its copies are left
+#' out together.
+#'
+#' Trees can follow single rows closely, above all when predictors outnumber
+#' rows. If `loo()` reports high Pareto k values, use [cv_ogbart()], which
+#' refits the model.
+#'
+#' @param fit,x A fit from [ogbart()].
+#' @param ... Must be empty.
+#' @param save_psis,cores As in [loo::loo()].
+#' @return `pointwise_log_likelihood()` gives a draws by rows matrix, with the
+#'   first chain's draws first. `loo()` gives a `psis_loo` object.
+#' @examples
+#' set.seed(1)
+#' X <- matrix(runif(300), 60)
+#' y <- 3 * X[, 1] + rnorm(60, sd = 0.3)
+#' fit <- ogbart(X, y, draws = 100, chains = 2, seed = 1)
+#'
+#' dim(pointwise_log_likelihood(fit))
+#' if (requireNamespace("loo", quietly = TRUE)) loo::loo(fit)
+#' @export
+pointwise_log_likelihood <- function(fit) {
+  check_fit(fit)
+  counts <- row_counts(fit$data)
+  transform_link(fit, training_rows(fit$data), function(link, index) {
+    log_density_draws(fit, link, fit$data, index) *
+      rep(counts[index], each = nrow(link))
+  })
+}
+
+#' @rdname pointwise_log_likelihood
+#' @exportS3Method loo::loo
+loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
+                       cores = getOption("mc.cores", 1L)) {
+  check_no_dots(...)
+  log_likelihood <- pointwise_log_likelihood(x)
+  loo::loo(
+    log_likelihood,
+    r_eff = relative_efficiency(x, log_likelihood),
+    save_psis = check_flag(save_psis),
+    cores = check_count(cores)
+  )
+}
+
+#' Effective draws of each row's likelihood, as a share of all draws
+#' @noRd
+relative_efficiency <- function(fit, log_likelihood) {
+  # Scaled to mean 1, which changes no efficiency and avoids underflow.
+  likelihood <- exp(
+    subtract_by_column(log_likelihood, column_log_mean_exp(log_likelihood))
+  )
+  independent <- colMeans((likelihood - 1)^2) / nrow(likelihood)
+  efficiency <- independent / mean_mcse(fit, likelihood)^2
+  unname(ifelse(is.finite(efficiency) & efficiency > 0, efficiency, 1))
+}

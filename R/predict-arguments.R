@@ -1,0 +1,89 @@
+check_prediction_type <- function(type, family) {
+  check_choice(type, c("response", "link", "class", "draws", "survival"))
+  needs <- c(class = "probit", survival = "survival")[type]
+  if (!is.na(needs) && needs != family) {
+    abort_ogbart(
+      "{.code type = \"{type}\"} needs a {needs} fit, and this one is {family}."
+    )
+  }
+  type
+}
+
+check_interval <- function(interval, type, family) {
+  check_choice(interval, c("none", "credible", "confidence", "prediction"))
+  if (interval != "none" && type %in% c("class", "draws")) {
+    abort_ogbart("{.code type = \"{type}\"} has no {.arg interval}.")
+  }
+  if (interval == "prediction" && (family == "probit" || type == "survival")) {
+    abort_ogbart(c(
+      "Prediction intervals are for Gaussian responses and survival times.",
+      i = "For a probability, use {.code interval = \"credible\"}."
+    ))
+  }
+  if (interval == "confidence") "credible" else interval
+}
+
+#' The probabilities at the two ends of an equal-tailed interval
+#' @noRd
+interval_tails <- function(level) {
+  level <- check_number(level, 0, 1, open = TRUE)
+  (1 + c(-level, level)) / 2
+}
+
+check_times <- function(times, type) {
+  if (type != "survival") {
+    if (!is.null(times)) {
+      abort_ogbart("{.arg times} needs {.code type = \"survival\"}.")
+    }
+    return(NULL)
+  }
+  valid <- is.numeric(times) && length(times) > 0L &&
+    all(is.finite(times) & times >= 0)
+  if (!valid) {
+    abort_ogbart(
+      "Survival curves need {.arg times}: finite numbers, none negative."
+    )
+  }
+  as.double(times)
+}
+
+rows_to_predict <- function(fit, newdata, covariates, offset, assay) {
+  if (!is.null(newdata)) {
+    return(prepare_rows(fit$data, newdata, covariates, offset, assay))
+  }
+  extras <- list(covariates = covariates, offset = offset, assay = assay)
+  given <- names(Filter(Negate(is.null), extras))
+  if (length(given) > 0L) {
+    abort_ogbart("{.arg {given}} can only be given with {.arg newdata}.")
+  }
+  training_rows(fit$data)
+}
+
+#' One weight for each of `n` rows; `needed` if the result hinges on them
+#' @noRd
+weights_to_predict <- function(fit, weights, n, training, needed) {
+  if (is.null(weights) && training) {
+    return(row_weights(fit$data))
+  }
+  if (is.null(weights)) {
+    if (needed && !is.null(fit$data$weights)) {
+      abort_ogbart(c(
+        "The fit is weighted, so the noise of a new row depends on its weight.",
+        i = "Give {.arg weights}; {.code weights = 1} means unit weight."
+      ))
+    }
+    return(rep(1, n))
+  }
+  check_new_weights(weights, n)
+}
+
+check_new_weights <- function(weights, n) {
+  valid <- is.numeric(weights) && length(weights) %in% c(1L, n) &&
+    all(is.finite(weights) & weights > 0)
+  if (!valid) {
+    abort_ogbart(
+      "{.arg weights} must be positive numbers: one, or one for each row ({n})."
+    )
+  }
+  rep_len(as.double(weights), n)
+}

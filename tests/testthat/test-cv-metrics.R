@@ -1,0 +1,64 @@
+jackknife_error <- function(statistic, n) {
+  left_out <- vapply(seq_len(n), function(i) statistic(-i), numeric(1))
+  sqrt((n - 1) * mean((left_out - mean(left_out))^2))
+}
+
+test_that("the AUC counts pairs, with ties and weights", {
+  withr::local_seed(1)
+  y <- rbinom(60, 1, 0.4)
+  score <- round(y + rnorm(60))
+  counts <- sample(3, 60, replace = TRUE)
+  margins <- outer(
+    rep(score, counts * y), rep(score, counts * (1 - y)), "-"
+  )
+  expect_equal(
+    auc_metric(score, y, counts)$estimate, mean((sign(margins) + 1) / 2)
+  )
+})
+
+test_that("standard errors agree with the jackknife", {
+  skip_if_not_installed("survival")
+  withr::local_seed(1)
+  n <- 200
+  score <- rnorm(n)
+  time <- exp(score + rnorm(n))
+  event <- rbinom(n, 1, pnorm(score))
+  weights <- sample(3, n, replace = TRUE)
+  metrics <- list(
+    function(i) auc_metric(score[i], event[i], weights[i]),
+    function(i) rmse_metric(score[i], weights[i]),
+    function(i) total_metric(time[i], weights[i] / sum(weights[i])),
+    function(i) {
+      response <- list(family = "survival", y = time[i], status = event[i])
+      concordance_metric(score[i], response)
+    }
+  )
+  for (metric in metrics) {
+    error <- influence_error(metric(1:n)$influence, 1:n)
+    jackknife <- jackknife_error(function(i) metric(i)$estimate, n)
+    expect_equal(error / jackknife, 1, tolerance = 0.04)
+  }
+  comparable <- outer(time, time, "<") & event == 1
+  expect_equal(
+    metrics[[4]](1:n)$estimate, mean(outer(score, score, "<")[comparable])
+  )
+})
+
+test_that("copies of a row add no precision", {
+  errors <- c(1, -3, 2, 0.5, -1)
+  error <- function(rows) {
+    influence_error(rmse_metric(errors[rows], rows^0)$influence, rows)
+  }
+  expect_equal(error(rep(1:5, 3)), error(1:5))
+})
+
+test_that("balanced deviance is deviance on replicated events", {
+  y <- c(1, 0, 0, 1, 0)
+  p <- c(0.4, 0.1, 0.3, 0.2, 0.6)
+  held_out <- list(prediction = p, log_density = dbinom(y, 1, p, log = TRUE))
+  rows <- rep(1:5, 1 + 2 * y)
+  expect_equal(
+    balanced_metric(held_out, y, rep(1, 5), 3)$estimate,
+    -2 * sum(dbinom(y, 1, 3 * p / (1 + 2 * p), log = TRUE)[rows])
+  )
+})

@@ -1,0 +1,184 @@
+quick_cv <- function(x, ..., folds = 3, draws = 50, threads = 1, seed = 1,
+                     progress = FALSE) {
+  suppressMessages(cv_ogbart(
+    x, ...,
+    folds = folds, chains = 2, warmup = if (!is.null(draws)) 100,
+    draws = draws, threads = threads, seed = seed, progress = progress
+  ))
+}
+
+score <- function(cv, metric) cv$metrics$estimate[cv$metrics$metric == metric]
+
+for (family in all_families) {
+  test_that(paste("a full study is predicted well:", family), {
+    cv <- do.call(quick_cv, c(study_data(family), repeats = 2))
+    held_out <- cv$predictions
+    expect_equal(held_out$row, rep(1:80, 2))
+    expect_equal(held_out$fold, as.vector(cv$folds))
+    counts <- if (family == "probit") study_data(family)$weights else 1
+    expect_equal(score(cv, "deviance"), -sum(counts * held_out$log_density))
+    expect_true(all(cv$metrics$se > 0))
+    switch(family,
+      gaussian = expect_lt(score(cv, "rmse"), 0.6 * sd(held_out$y)),
+      probit = expect_gt(score(cv, "auc"), 0.85),
+      survival = expect_gt(score(cv, "concordance"), 0.75)
+    )
+    expect_output(print(cv), "80 rows, 3 folds, 2 repeats")
+    expect_output(print(summary(cv)), "highest.*6 fits of")
+    expect_equal(ggplot2::layer_data(plot(cv), 2)$x, cv$metrics$estimate)
+  })
+
+  test_that(paste("held-out rows are scored as training rows are:", family), {
+    fit <- study_fit(family)
+    rows <- c(8, 3, 50)
+    scores <- predict_held_out(fit, fit$data, rows)
+    expect_equal(
+      scores[, "prediction"], unname(fitted(fit)[rows]),
+      tolerance = 1e-5
+    )
+    one <- t(pointwise_log_likelihood(fit)) / row_counts(fit$data)
+    expect_equal(scores[, "log_density"], unname(log(rowMeans(exp(one))))[rows])
+  })
+}
+
+test_that("a fold's responses never reach its own predictions", {
+  data <- small_data()
+  folds <- rep(1:2, 40)
+  predictions <- function(y) {
+    quick_cv(data$x, y, folds = folds, draws = NULL)$predictions$prediction
+  }
+  before <- predictions(data$y)
+  after <- predictions(data$y + 5 * (folds == 1))
+  expect_identical(after[folds == 1], before[folds == 1])
+  expect_gt(min((after - before)[folds == 2]), 4)
+})
+
+test_that("copies of noise cannot be predicted", {
+  withr::local_seed(1)
+  rows <- rep(1:40, 4)
+  x <- matrix(rnorm(40 * 20), 40)[rows, ]
+  y <- rep(0:1, 20)[rows]
+  expect_lt(score(quick_cv(x, y), "auc"), 0.7)
+  expect_gt(score(quick_cv(x, y, id = seq_along(y)), "auc"), 0.8)
+})
+
+test_that("models are compared in pairs on the same folds", {
+  data <- small_data("probit")
+  priors <- list(usual = ogbart_prior(), "flat {k}" = ogbart_prior(k = 50))
+  cv <- quick_cv(
+    data$x, data$y,
+    groupings = list(sets = data$groups, none = NULL), prior = priors,
+    balance = 3
+  )
+  models <- c("sets, usual", "sets, flat {k}", "none, usual", "none, flat {k}")
+  expect_equal(unique(cv$metrics$model), models)
+  expect_equal(
+    unique(cv$metrics$metric), c("balanced_deviance", "deviance", "auc")
+  )
+  losses <- matrix(-2 * cv$predictions$log_density, 80)
+  paired <- t.test(losses[, 2], losses[, 1], paired = TRUE)
+  row <- cv$differences[cv$differences$metric == "deviance", ][1, ]
+  expect_equal(row$difference, 80 * paired$estimate[[1]])
+  expect_equal(row$se, 80 * paired$stderr)
+  expect_lt(row$p_value, 0.001)
+
+  alone <- quick_cv(data$x, data$y)
+  expect_identical(score(alone, "deviance"), score(cv, "deviance")[3])
+  expect_output(print(cv), "none, flat {k}", fixed = TRUE)
+  points <- ggplot2::layer_data(plot(cv, "differences"), 2)
+  expect_equal(points$x, cv$differences$difference)
+  expect_input_error(plot(alone, "differences"), "one model")
+})
+
+test_that("the formula method gives the same results", {
+  data <- small_data()
+  table <- data.frame(data$x, outcome = data$y)
+  expect_identical(
+    quick_cv(outcome ~ ., table, data$groups)$predictions,
+    quick_cv(data$x, data$y, data$groups)$predictions
+  )
+  table$patient <- rep(1:40, 2)
+  table$w <- rep(1:4, 20)
+  table$age <- sqrt(1:80)
+  expect_identical(
+    quick_cv(
+      outcome ~ ., table,
+      id = patient, weights = w, covariates = ~age
+    )$predictions,
+    quick_cv(
+      data$x, data$y,
+      id = table$patient, weights = table$w, covariates = table["age"]
+    )$predictions
+  )
+})
+
+test_that("a level or covariate seen only in one fold does no harm", {
+  data <- small_data()
+  rare <- c(1, numeric(79))
+  site <- factor(c("rare", rep_len(c("a", "b"), 79)))
+  cv <- quick_cv(
+    data.frame(data$x, site, marker = rare), data$y,
+    covariates = data.frame(rare)
+  )
+  expect_lt(score(cv, "rmse"), 0.6 * sd(data$y))
+})
+
+test_that("fits stop when their predictions have settled", {
+  data <- small_data("probit")
+  run <- function(seed) {
+    quick_cv(data$x, data$y, folds = rep(1:2, 40), draws = NULL, seed = seed)
+  }
+  first <- run(1)
+  expect_true(all(first$runs$converged))
+  gap <- first$predictions$prediction - run(2)$predictions$prediction
+  expect_gt(sd(gap), 0)
+  expect_lt(sd(gap), 0.025)
+})
+
+test_that("runs that did not settle are reported", {
+  expect_warning(
+    warn_unsettled(data.frame(converged = c(TRUE, FALSE))), "1 of 2",
+    class = "ogbart_warning_convergence"
+  )
+  expect_silent(warn_unsettled(data.frame(converged = NA)))
+})
+
+test_that("the seed alone fixes the result", {
+  data <- small_data()
+  run <- function(...) quick_cv(data$x, data$y, data$groups, ...)
+  withr::local_seed(1)
+  before <- .Random.seed
+  cv <- run()
+  expect_identical(.Random.seed, before)
+  expect_identical(run(threads = 2, progress = TRUE), cv)
+  expect_identical(run(folds = cv$folds), cv)
+  expect_false(identical(run(seed = 2)$folds, cv$folds))
+  expect_identical(
+    withr::with_seed(3, run(seed = NULL)), withr::with_seed(3, run(seed = NULL))
+  )
+})
+
+test_that("two worker processes give the sequential result", {
+  skip_on_cran()
+  data <- small_data("probit")
+  run <- function() quick_cv(data$x, data$y, data$groups, draws = NULL)
+  sequential <- run()
+  previous <- future::plan(future::multisession, workers = 2)
+  withr::defer(future::plan(previous))
+  expect_identical(run(), sequential)
+})
+
+test_that("bad input is an error that names the cause", {
+  data <- small_data()
+  run <- function(..., y = data$y) quick_cv(data$x, y, ...)
+  expect_input_error(run(balance = 3), "binary")
+  expect_input_error(run(y = data$y > 10, balance = 0), "balance")
+  expect_input_error(run(id = 1:3), "80 rows")
+  expect_input_error(run(nfolds = 3), "nfolds")
+  expect_input_error(run(repeats = 0), "repeats")
+  expect_input_error(run(prior = list(ogbart_prior())), "own name")
+  expect_input_error(run(groupings = list(NULL)), "own name")
+  expect_input_error(run(data$groups, groupings = list(a = NULL)), "not both")
+  folds <- rep(1:2, 40)
+  expect_input_error(run(y = folds, folds = folds), "fold 1 of repeat 1")
+})

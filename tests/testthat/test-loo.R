@@ -1,0 +1,53 @@
+test_that("the pointwise log likelihood follows each family's density", {
+  # Row 4 has weight 4.
+  fit <- study_fit("gaussian")
+  expect_equal(
+    pointwise_log_likelihood(fit)[, 4],
+    dnorm(
+      small_data()$y[4], predict(fit, type = "draws")[, 4],
+      fit$parameters[, "sigma"] / 2,
+      log = TRUE
+    )
+  )
+  fit <- study_fit("probit")
+  events <- 4 * (small_data("probit")$y[4] == "ill")
+  expect_equal(
+    pointwise_log_likelihood(fit)[, 4],
+    dbinom(events, 4, predict(fit, type = "draws")[, 4], log = TRUE)
+  )
+})
+
+test_that("censored rows contribute their chance of surviving", {
+  fit <- study_fit("survival")
+  y <- small_data("survival")$y
+  medians <- predict(fit, type = "draws")
+  expected <- vapply(1:80, function(i) {
+    sd <- fit$parameters[, "sigma"] / sqrt(fit$data$weights[i])
+    z <- log(y[i, "time"] / medians[, i]) / sd
+    if (y[i, "status"] == 1) dnorm(z) / (sd * y[i, "time"]) else pnorm(-z)
+  }, numeric(300))
+  expect_equal(unname(pointwise_log_likelihood(fit)), log(expected))
+})
+
+test_that("loo() works for every family and penalises the training fit", {
+  skip_if_not_installed("loo")
+  for (family in all_families) {
+    fit <- small_fit(family)
+    # Short chains can give high Pareto k values, about which loo warns.
+    result <- suppressWarnings(loo::loo(fit))
+    expect_s3_class(result, "psis_loo")
+    training <- log(colMeans(exp(pointwise_log_likelihood(fit))))
+    expect_true(all(result$pointwise[, "elpd_loo"] < training))
+  }
+  expect_input_error(loo::loo(fit, moment_match = TRUE), "moment_match")
+})
+
+test_that("relative efficiency sees autocorrelation", {
+  withr::local_seed(1)
+  sticky <- replicate(20, rep(rnorm(60), each = 5))
+  draws <- cbind(matrix(rnorm(6000), 300), sticky, 0) / 10 - 2000
+  efficiency <- relative_efficiency(small_fit(), draws)
+  expect_equal(median(efficiency[1:20]), 1, tolerance = 0.4)
+  expect_lt(median(efficiency[21:40]), 0.35)
+  expect_equal(efficiency[41], 1)
+})
