@@ -1,0 +1,193 @@
+#' The arguments of `prepare_data()` from a formula
+#'
+#' `terms()` builds a variables-by-terms matrix, which is too large at 20,000
+#' columns, so the formula is read here. `weights` and `offset` are quosures.
+#' @noRd
+formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
+                           offset = NULL, assay = NULL) {
+  if (!inherits(formula, "formula") || length(formula) != 3L) {
+    abort_ogbart("The formula needs a response, as in {.code y ~ .}.")
+  }
+  env <- environment(formula)
+  samples <- formula_samples(formula, if (!missing(data)) data, assay)
+  response <- formula[[2L]]
+  y <- compile_term(response, samples, env)$value
+  parts <- formula_parts(formula[[3L]])
+  covariates <- read_covariates(covariates, samples)
+  offset <- formula_offset(parts$offsets, offset, samples, env)
+  reserved <- c(
+    all.vars(response), covariates$taken, offset$variables,
+    weights_column(weights)
+  )
+  predictors <- formula_predictors(parts, reserved, samples, env)
+  if (any(all.vars(response) %in% parts$added[!parts$computed])) {
+    abort_ogbart("The response is also on the right of the formula.")
+  }
+  if (!is.null(covariates)) covariates$taken <- character()
+  list(
+    X = predictors$x,
+    y = y,
+    covariates = covariates,
+    weights = compile_argument(weights, samples, "weights")$value,
+    offset = offset$value,
+    recipe = list(
+      predictors = predictors$terms, offset = offset$terms,
+      assay = samples$assay
+    )
+  )
+}
+
+formula_samples <- function(formula, data, assay) {
+  if (!is.null(data)) {
+    return(read_samples(data, assay, "data"))
+  }
+  if ("." %in% all.vars(formula)) {
+    abort_ogbart("A formula with {.code .} needs {.arg data}.")
+  }
+  response <- formula[[2L]]
+  y <- run_term(response, term_label(response), NULL, environment(formula))
+  new_samples(list(), NROW(y), given_row_names(y), "data")
+}
+
+#' The right side as the `calls` that are `added` (their labels), whether each
+#' is `computed`, the labels `removed`, and the `offsets`
+#' @noRd
+formula_parts <- function(rhs) {
+  signed <- signed_terms(rhs)
+  intercept <- vapply(signed$calls, is.numeric, NA)
+  calls <- signed$calls[!intercept]
+  plus <- signed$plus[!intercept]
+  crossed <- Filter(
+    function(call) rlang::is_call(call, c(":", "*", "^", "/", "%in%", "|")),
+    calls
+  )
+  if (length(crossed) > 0L) {
+    abort_ogbart(c(
+      "The formula cannot hold {.code {term_label(crossed[[1]])}}.",
+      i = "The trees find interactions themselves: join variables with `+`.",
+      i = "Put arithmetic inside {.fn I}."
+    ))
+  }
+  labels <- vapply(calls, term_label, "")
+  removed <- labels[!plus & !duplicated(labels, fromLast = TRUE)]
+  added <- plus & !labels %in% removed & !duplicated(paste(plus, labels))
+  computed <- vapply(calls, is.call, NA)
+  offset <- computed
+  offset[computed] <- vapply(
+    calls[computed], rlang::is_call, NA, "offset",
+    n = 1L, ns = c("", "stats")
+  )
+  list(
+    calls = calls[added & !offset],
+    added = labels[added & !offset],
+    computed = computed[added & !offset],
+    removed = removed,
+    unused = setdiff(labels[!plus & !computed], labels[plus]),
+    offsets = lapply(calls[added & offset], `[[`, 2L)
+  )
+}
+
+#' Split at `+` and `-`. A long sum nests to the left, so that side is a loop.
+#' @noRd
+signed_terms <- function(rhs, plus = TRUE) {
+  pieces <- list()
+  while (is_sum(rhs)) {
+    sign <- xor(plus, identical(rhs[[1L]], quote(`-`)))
+    pieces[[length(pieces) + 1L]] <- signed_terms(rhs[[length(rhs)]], sign)
+    rhs <- if (length(rhs) == 3L) rhs[[2L]] else 1
+  }
+  pieces <- c(list(list(calls = list(rhs), plus = plus)), rev(pieces))
+  list(
+    calls = do.call(c, lapply(pieces, `[[`, "calls")),
+    plus = unlist(lapply(pieces, `[[`, "plus"))
+  )
+}
+
+is_sum <- function(call) {
+  is.call(call) && is.name(call[[1L]]) &&
+    as.character(call[[1L]]) %in% c("+", "-", "(")
+}
+
+#' The predictors in the formula's order, and `terms` for the computed ones
+#' @param reserved Columns that `.` leaves out.
+#' @noRd
+formula_predictors <- function(parts, reserved, samples, env) {
+  columns <- feature_names(samples$features)
+  unknown <- setdiff(parts$unused, variable_names(samples))
+  if (length(unknown) > 0L) {
+    abort_ogbart(
+      "The formula removes {list_few(unknown)}, which {.arg data} lacks."
+    )
+  }
+  dot <- parts$added == "."
+  computed <- !dot & !parts$added %in% columns
+  compiled <- compile_terms(parts$calls[computed], samples, env)
+
+  sharing <- split_by_code(
+    seq_along(columns), match(columns, columns), length(columns)
+  )
+  positions <- sharing[match(parts$added, columns)]
+  positions[dot] <- list(which(!columns %in% c(reserved, parts$removed)))
+  positions[computed] <- length(columns) + seq_len(sum(computed))
+  positions <- unique(unlist(positions))
+  if (length(positions) == 0L) {
+    abort_ogbart("The formula leaves no predictor for the trees.")
+  }
+  features <- join_features(samples$features, compiled$values)
+  x <- take_features(features, positions)
+  if (is.list(x)) {
+    names(x) <- feature_names(features)[positions]
+    rows <- samples$names
+    if (is.null(rows) || anyDuplicated(rows)) rows <- .set_row_names(samples$n)
+    x <- structure(x, class = "data.frame", row.names = rows)
+  } else if (!samples$named) {
+    colnames(x) <- columns[positions]
+  }
+  list(x = x, terms = compiled$terms)
+}
+
+#' The features followed by computed columns
+#' @noRd
+join_features <- function(features, computed) {
+  if (length(computed) == 0L) {
+    return(features)
+  }
+  c(feature_list(features, seq_along(feature_names(features))), computed)
+}
+
+#' The sum of the formula's `offset()` terms and the `offset` argument
+#' @noRd
+formula_offset <- function(calls, argument, samples, env) {
+  compiled <- c(
+    lapply(calls, compile_term, samples, env),
+    list(compile_argument(argument, samples, "offset"))
+  )
+  compiled <- Filter(function(part) !is.null(part$value), compiled)
+  terms <- lapply(compiled, `[[`, "term")
+  list(
+    value = sum_offsets(lapply(compiled, `[[`, "value"), samples),
+    terms = terms,
+    variables = term_variables(terms)
+  )
+}
+
+sum_offsets <- function(values, samples) {
+  Reduce(`+`, lapply(values, read_offset, samples))
+}
+
+compile_argument <- function(argument, samples, label) {
+  if (!rlang::is_quosure(argument)) {
+    return(list(value = argument, term = column_term(label)))
+  }
+  compile_term(
+    rlang::quo_squash(argument), samples, rlang::quo_get_env(argument), label
+  )
+}
+
+#' The column that `weights = w` or `weights = data$w` names
+#' @noRd
+weights_column <- function(weights) {
+  call <- if (rlang::is_quosure(weights)) rlang::quo_squash(weights)
+  if (rlang::is_call(call, "$")) call <- call[[3L]]
+  if (is.name(call)) as.character(call)
+}

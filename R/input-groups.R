@@ -1,0 +1,162 @@
+#' Read any form of `groups` and match it to the columns
+#'
+#' Each form becomes a list of member vectors. The result has the groups'
+#' `names`, their memberships as the pairs `group` and `column`, the `linear`
+#' columns that had label 0, and what the audit needs.
+#' @noRd
+read_groups <- function(groups, columns, samples) {
+  if (is.null(groups)) {
+    return(NULL)
+  }
+  linear <- integer()
+  if (is_gmt_path(groups, columns)) {
+    groups <- read_gmt(groups)
+  } else if (isS4(groups) && inherits(groups, "GeneSetCollection")) {
+    groups <- GSEABase::geneIds(groups)
+  } else if (length(dim(groups)) == 2L) {
+    groups <- groups_from_table(groups, columns, samples$named)
+  } else if (is.atomic(groups)) {
+    groups <- groups_from_labels(groups, columns)
+    zero <- groups[["0"]]
+    linear <- if (is.character(zero)) which(columns %in% zero) else zero
+    groups[["0"]] <- NULL
+  } else if (!is.list(groups)) {
+    abort_ogbart(c(
+      "{.arg groups} cannot be {.cls {class(groups)}}.",
+      i = "Give a list of column names or positions, one element a group."
+    ))
+  }
+  listed <- match_groups(groups, columns)
+  if (length(listed$column) == 0L) abort_no_match(listed, columns, samples)
+  c(listed, list(linear = as.integer(linear)))
+}
+
+is_gmt_path <- function(groups, columns) {
+  rlang::is_string(groups) && !identical(names(groups) %in% columns, TRUE) &&
+    (length(columns) > 1L || grepl("[.]gmt$", groups, ignore.case = TRUE))
+}
+
+#' Positions that come from the form of `groups`, so cannot be identifiers
+#' @noRd
+certain_positions <- function(groups) {
+  structure(groups, positions = TRUE)
+}
+
+groups_from_labels <- function(labels, columns) {
+  label <- as.character(labels)
+  label[is.na(labels) | label == ""] <- NA
+  label <- factor(label, levels = unique(label))
+  by_name <- any(names(labels) %in% columns) &&
+    !identical(names(labels), columns)
+  if (by_name) {
+    return(split(names(labels), label))
+  }
+  if (length(labels) != length(columns)) {
+    abort_ogbart(c(
+      paste(
+        "{.arg groups} has {count_of(length(labels), 'label')} for",
+        "{count_of(length(columns), 'column')}."
+      ),
+      i = "Give one label a column, or a list with one element a group."
+    ))
+  }
+  certain_positions(split(seq_along(columns), label))
+}
+
+groups_from_table <- function(table, columns, named) {
+  if (is.character(table) || inherits(table, "DataFrame")) {
+    table <- as.data.frame(table)
+  }
+  if (!is.data.frame(table)) {
+    return(groups_from_incidence(table, columns, named))
+  }
+  if ("gs_name" %in% names(table) && length(table) > 2L) {
+    return(groups_from_msigdbr(table, columns))
+  }
+  if (all(vapply(table, function(x) all(x %in% 0:1), NA))) {
+    return(groups_from_incidence(as.matrix(table), columns, named))
+  }
+  groups_from_pairs(table, columns)
+}
+
+groups_from_incidence <- function(table, columns, named) {
+  cells <- incidence_cells(table)
+  members <- colnames(table)
+  by_name <- named && !is.null(members) && !identical(members, columns)
+  if (!by_name && ncol(table) != length(columns)) {
+    abort_ogbart(c(
+      paste(
+        "The incidence matrix {.arg groups} has",
+        "{count_of(ncol(table), 'column')} for",
+        "{count_of(length(columns), 'variable')}."
+      ),
+      i = "It needs groups in rows and variables in columns. Is it transposed?"
+    ))
+  }
+  if (!by_name) members <- seq_along(columns)
+  groups <- split_by_code(members[cells[, 2L]], cells[, 1L], nrow(table))
+  certain_positions(stats::setNames(groups, rownames(table)))
+}
+
+#' Rows and columns of the ones; a sparse matrix stays sparse
+#' @noRd
+incidence_cells <- function(table) {
+  locate <- if (inherits(table, "Matrix")) Matrix::which else which
+  cells <- locate(table != 0, arr.ind = TRUE)
+  if (anyNA(table) || any(table[cells] != 1)) {
+    abort_ogbart(c(
+      "An incidence matrix in {.arg groups} may hold only 0 and 1.",
+      i = "Pass pairs of group and member as a data frame."
+    ))
+  }
+  cells
+}
+
+groups_from_msigdbr <- function(table, columns) {
+  kinds <- c("gene_symbol", "entrez_gene", "ncbi_gene", "ensembl_gene")
+  ids <- lapply(as.list(table)[intersect(kinds, names(table))], id_text)
+  if (length(ids) == 0L) {
+    abort_ogbart("{.arg groups} needs one of the columns {.val {kinds}}.")
+  }
+  best <- which.max(vapply(ids, count_matches, numeric(1L), columns))
+  split_pairs(ids[[best]], table[["gs_name"]])
+}
+
+#' `as.character()` would write the identifier 100000 as "1e+05"
+#' @noRd
+id_text <- function(ids) {
+  if (!is.numeric(ids)) {
+    return(as.character(ids))
+  }
+  replace(sprintf("%.0f", as.double(ids)), is.na(ids), NA)
+}
+
+groups_from_pairs <- function(table, columns) {
+  if (length(table) != 2L) {
+    abort_ogbart(c(
+      "A data frame of {.arg groups} needs two columns: group and member.",
+      x = "It has {length(table)}: {list_few(names(table))}."
+    ))
+  }
+  # The members are the column that names more variables, or else the only one
+  # that can hold positions, or else the second.
+  score <- vapply(table, function(x) {
+    if (is.numeric(x)) 0.5 else count_matches(as.character(x), columns)
+  }, numeric(1L))
+  member <- if (score[[1L]] > score[[2L]]) 1L else 2L
+  split_pairs(table[[member]], table[[3L - member]])
+}
+
+count_matches <- function(ids, columns) {
+  sum(!is.na(match_names(setdiff(ids, NA), columns)$column))
+}
+
+split_pairs <- function(member, group) {
+  group <- as.character(group)
+  known <- !is.na(group) & nzchar(group)
+  names <- unique(group[known])
+  keep <- known & !is.na(member)
+  if (is.factor(member)) member <- as.character(member)
+  parts <- split_by_code(member[keep], match(group[keep], names), length(names))
+  stats::setNames(parts, names)
+}

@@ -1,0 +1,201 @@
+#' Turn a list of member vectors into pairs of `group` and `column`
+#' @noRd
+match_groups <- function(groups, columns) {
+  names <- distinct_labels(fill_names(names(groups), length(groups), "group"))
+  certain <- isTRUE(attr(groups, "positions"))
+  groups <- Map(group_members, unclass(groups), names, length(columns))
+  group <- rep(seq_along(groups), lengths(groups))
+  by_name <- vapply(groups, is.character, NA, USE.NAMES = FALSE)
+
+  positions <- as.double(unlist(groups[!by_name], use.names = FALSE))
+  position_group <- group[!by_name[group]]
+  if (!certain) {
+    check_not_identifiers(positions, columns)
+    check_positions(positions, names[position_group], length(columns))
+  }
+
+  members <- as.character(unlist(groups[by_name], use.names = FALSE))
+  distinct <- setdiff(members, c(NA, ""))
+  found <- match_names(distinct, columns)
+  member <- match(members, distinct)
+  member_group <- group[by_name[group]]
+  # Columns that share a name all join that name's groups.
+  sharing <- split_by_code(
+    seq_along(columns), match(columns, columns), length(columns)
+  )
+  hits <- sharing[found$column[member]]
+
+  pairs <- distinct_pairs(
+    c(position_group, rep(member_group, lengths(hits))),
+    c(positions, unlist(hits))
+  )
+  listed <- distinct_pairs(
+    c(position_group, member_group), c(positions, member)
+  )
+  list(
+    names = names,
+    group = pairs$group,
+    column = pairs$item,
+    n_listed = tabulate(listed$group, length(groups)),
+    n_members = length(distinct) + length(unique(positions)),
+    absent = distinct[is.na(found$column) & !found$ambiguous],
+    ambiguous = distinct[found$ambiguous],
+    inexact = data.frame(
+      member = distinct[found$inexact],
+      column = columns[found$column[found$inexact]]
+    )
+  )
+}
+
+#' One group's members as names or as positions
+#' @noRd
+group_members <- function(members, name, n_columns) {
+  if (is.character(members) || is.numeric(members)) {
+    members
+  } else if (is.factor(members) || length(members) == 0L) {
+    as.character(members)
+  } else if (is.logical(members) && length(members) == n_columns) {
+    which(members)
+  } else {
+    abort_ogbart(paste(
+      "Group {list_few(name)} must hold column names or positions, not",
+      "{.cls {class(members)}}."
+    ))
+  }
+}
+
+#' Complete pairs, each once, sorted by group and then item
+#' @noRd
+distinct_pairs <- function(group, item) {
+  item <- as.integer(item)
+  sorted <- order(group, item, na.last = NA, method = "radix")
+  group <- group[sorted]
+  item <- item[sorted]
+  fresh <- diff(c(0L, group)) != 0L | diff(c(0L, item)) != 0L
+  list(group = group[fresh], item = item[fresh])
+}
+
+check_positions <- function(positions, group_names, n_columns) {
+  bad <- which(!positions %in% seq_len(n_columns))
+  if (length(bad) > 0L) {
+    abort_ogbart(c(
+      "Positions in {.arg groups} must be whole numbers from 1 to {n_columns}.",
+      x = paste(
+        "Found {list_few(unique(positions[bad]))} in",
+        "{list_few(unique(group_names[bad]))}."
+      ),
+      i = if (any(positions > n_columns, na.rm = TRUE)) {
+        "If these are identifiers, such as Entrez ids, pass them as text."
+      }
+    ))
+  }
+}
+
+#' Stop if a number means one column as a position and another as a name
+#' @noRd
+check_not_identifiers <- function(positions, columns) {
+  numbered <- grep("^X?[0-9]+$", columns, useBytes = TRUE)
+  ids <- as.double(sub("X", "", columns[numbered], fixed = TRUE))
+  # data.frame() makes up the names X1, X2, ..., which identify nothing.
+  made_up <- identical(columns[numbered], sprintf("X%d", seq_along(numbered)))
+  clash <- ids[ids != numbered & ids %in% positions]
+  if (length(clash) > 0L && !made_up) {
+    abort_ogbart(c(
+      "The numbers in {.arg groups} could be positions or identifiers.",
+      x = "Columns are named after some of them: {list_few(clash)}.",
+      i = "For identifiers, use {.code lapply(groups, as.character)}.",
+      i = "For positions, use {.code lapply(groups, \\(j) colnames(X)[j])}."
+    ))
+  }
+}
+
+#' For each of the distinct `members`, the first column that it names
+#'
+#' Exact names match first. The rest go through ever looser spellings, and stop
+#' at the first that fits any column: a match if it fits one, else ambiguous.
+#' @noRd
+match_names <- function(members, columns) {
+  column <- match(members, columns)
+  exact <- !is.na(column)
+  ambiguous <- logical(length(members))
+  if (!all(exact)) {
+    distinct <- which(!duplicated(columns))
+    targets <- trim_spaces(valid_text(columns[distinct]))
+    sources <- trim_spaces(valid_text(members))
+    for (spelling in loose_spellings()) {
+      open <- which(is.na(column) & !ambiguous)
+      if (length(open) == 0L) break
+      keys <- spelling$member(sources[open])
+      target_keys <- spelling$column(targets)
+      hit <- match(keys, target_keys)
+      # Two genes, such as "A-B" and "A/B", can be damaged into one name.
+      rivals <- keys[!duplicated(tolower(sources[open]))]
+      shared <- c(
+        target_keys[duplicated(target_keys)], rivals[duplicated(rivals)]
+      )
+      ambiguous[open] <- !is.na(hit) & keys %in% shared
+      column[open] <- replace(distinct[hit], ambiguous[open], NA)
+    }
+  }
+  list(
+    column = column, inexact = !exact & !is.na(column), ambiguous = ambiguous
+  )
+}
+
+#' `make.names()` is what `read.csv()` does to a header, on either side
+#' @noRd
+loose_spellings <- function() {
+  both <- function(x) tolower(make.names(x))
+  list(
+    list(member = identity, column = identity),
+    list(member = make.names, column = identity),
+    list(member = identity, column = make.names),
+    list(member = tolower, column = tolower),
+    list(member = both, column = tolower),
+    list(member = tolower, column = both)
+  )
+}
+
+abort_no_match <- function(listed, columns, samples) {
+  members <- c(listed$absent, listed$ambiguous)
+  if (length(members) == 0L) abort_ogbart("{.arg groups} has no members.")
+  abort_ogbart(c(
+    "No member of {.arg groups} matches a column of {.arg X}.",
+    x = "{.arg groups} names {list_few(members)}.",
+    x = if (samples$named) "{.arg X} has {list_few(columns)}.",
+    i = "{no_match_cause(listed, members, columns, samples)}"
+  ))
+}
+
+no_match_cause <- function(listed, members, columns, samples) {
+  kinds <- c(identifier_kind(members), identifier_kind(columns))
+  if (any(members %in% samples$names)) {
+    "They match its row names, so X is transposed: samples go in rows."
+  } else if (!samples$named) {
+    "X has no column names. Add them, or give positions as numbers."
+  } else if (any(listed$names %in% columns)) {
+    "The names of the groups match instead: is `groups` transposed?"
+  } else if (length(listed$ambiguous) > 0L) {
+    "Some fit several columns, but for case or punctuation: spell them exactly."
+  } else if (kinds[[1L]] != kinds[[2L]]) {
+    sprintf(
+      "The identifiers differ: %s in `groups` and %s in X. Convert one side.",
+      kinds[[1L]], kinds[[2L]]
+    )
+  } else {
+    "They probably use other identifiers, or come from another species."
+  }
+}
+
+identifier_kind <- function(ids) {
+  patterns <- c(
+    "Entrez ids" = "^X?[0-9]+$",
+    "Ensembl ids" = "^ENS[A-Z]*[0-9]+$",
+    "Ensembl ids with versions" = "^ENS[A-Z]*[0-9]+[.][0-9]+$",
+    "probe ids" = "_at$|^ILMN_|^A_[0-9]+_P"
+  )
+  share <- vapply(
+    patterns, function(p) mean(grepl(p, ids, useBytes = TRUE)), numeric(1L)
+  )
+  c(names(patterns)[share > 0.5], "symbols or other names")[[1L]]
+}
