@@ -21,6 +21,9 @@ ogbart_prior(alpha = exp_prior(mean = 1))
 }
 \seealso{
 Other prior: 
-\code{\link{ogbart_prior}()}
+\code{\link{ogbart_prior}()},
+\code{\link{prior_correlation}()},
+\code{\link{prior_size}()},
+\code{\link{rogdirichlet}()}
 }
 \concept{prior}

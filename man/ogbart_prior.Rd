@@ -99,6 +99,9 @@ International Conference on Machine Learning}.
 }
 \seealso{
 Other prior: 
-\code{\link{exp_prior}()}
+\code{\link{exp_prior}()},
+\code{\link{prior_correlation}()},
+\code{\link{prior_size}()},
+\code{\link{rogdirichlet}()}
 }
 \concept{prior}

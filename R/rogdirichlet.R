@@ -1,0 +1,59 @@
+#' Draw split probabilities from the OG-Dirichlet prior
+#'
+#' Draws the probabilities \eqn{s = W\pi} with which a branch picks each
+#' variable, or the probabilities \eqn{\pi} with which it picks each group. If
+#' the prior learns `alpha` or `psi`, each draw has its own value of them.
+#'
+#' @param n Number of draws.
+#' @param groups The groups, in any form that [ogbart()] takes.
+#' @param variables The names of the predictors, or their number. A predictor in
+#'   no group becomes a group of its own. If `groups` is a list, the default is
+#'   every name in it, or every position up to the largest.
+#' @param prior An [ogbart_prior()].
+#' @param level `"variable"` or `"group"`.
+#' @inheritParams simulate_grouped
+#' @return A matrix with a row for each draw and a column for each variable or
+#'   group. Each row sums to one.
+#' @family prior
+#' @export
+#' @examples
+#' groups <- list(first = c("a", "b", "c"), second = c("c", "d"))
+#' s <- rogdirichlet(1000, groups, seed = 1)
+#' colMeans(s)
+#' cor(s)
+rogdirichlet <- function(n, groups, variables = NULL, prior = ogbart_prior(),
+                         level = "variable", seed = NULL) {
+  n <- check_count(n)
+  check_choice(level, c("variable", "group"))
+  grouping <- prior_grouping(groups, variables, prior)
+  membership <- grouping$membership
+  if (as.double(n) * length(membership$q) > 5e7) {
+    abort_ogbart(c(
+      "{n} draws of {length(membership$q)} weights take too much memory.",
+      i = "Ask for at most {floor(5e7 / length(membership$q))} at a time."
+    ))
+  }
+
+  seeds <- derive_seeds(run_control(seed = seed)$seed, 2L)
+  with_fixed_seed(seeds[1L], {
+    alpha <- draw_hyperparameter(n, prior$alpha)
+    psi <- draw_hyperparameter(n, prior$psi)
+  })
+  drawn <- draw_split_probabilities(membership, NULL, alpha, psi, seeds[2L])
+  shares <- if (level == "group") {
+    drawn$pi
+  } else {
+    joint <- drawn$omega * drawn$pi[membership$group, , drop = FALSE]
+    rowsum(joint, membership$variable)
+  }
+  dimnames(shares) <- list(grouping$names[[level]], NULL)
+  t(shares)
+}
+
+draw_hyperparameter <- function(n, hyperparameter) {
+  if (is_exp_prior(hyperparameter)) {
+    stats::rexp(n, 1 / hyperparameter$mean)
+  } else {
+    rep(hyperparameter, n)
+  }
+}
