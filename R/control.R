@@ -1,0 +1,65 @@
+#' Check how a fit is to be run, and settle its seed and threads
+#'
+#' Tests may then set `moves`, `likelihood`, `scaling` and `states` in it.
+#' @noRd
+run_control <- function(sampler = "collapsed", chains = 4, warmup = NULL,
+                        draws = NULL, thin = NULL, threads = NULL, seed = NULL,
+                        progress = NULL) {
+  list(
+    sampler = check_choice(sampler, c("collapsed", "gibbs")),
+    chains = check_count(chains, max = 1000L),
+    warmup = if (!is.null(warmup)) check_count(warmup, min = 0L),
+    draws = if (!is.null(draws)) check_count(draws, max = 1000000L),
+    thin = if (!is.null(thin)) check_count(thin, max = 1000000L),
+    threads = settle_threads(threads),
+    progress = if (is.null(progress)) interactive() else check_flag(progress),
+    seed = if (is.null(seed)) {
+      sample.int(.Machine$integer.max, 1L)
+    } else {
+      check_count(seed, min = -.Machine$integer.max)
+    }
+  )
+}
+
+settle_threads <- function(threads = NULL) {
+  if (is.null(threads)) {
+    return(as.integer(future::availableCores()))
+  }
+  check_count(threads, max = 1024L)
+}
+
+#' Evaluate `code` under `seed`, whatever generator the user has chosen, and
+#' leave R's stream as it was
+#' @noRd
+with_fixed_seed <- function(seed, code) {
+  withr::with_seed(
+    seed, code,
+    .rng_kind = "Mersenne-Twister", .rng_normal_kind = "Inversion",
+    .rng_sample_kind = "Rejection"
+  )
+}
+
+#' `n` distinct seeds that follow from `seed`
+#' @noRd
+derive_seeds <- function(seed, n) {
+  with_fixed_seed(seed, sample.int(.Machine$integer.max, n))
+}
+
+#' `lapply()` over the user's future plan, calling `fun(task, threads, ...)`
+#'
+#' A worker gets no more threads than the cores that the plan left it.
+#' @noRd
+map_tasks <- function(tasks, fun, threads, ...) {
+  if (future::nbrOfWorkers() == 1L) {
+    return(lapply(tasks, fun, threads, ...))
+  }
+  future.apply::future_lapply(
+    tasks, run_on_worker,
+    work = fun, threads = threads, ...,
+    future.seed = NULL, future.globals = FALSE
+  )
+}
+
+run_on_worker <- function(task, work, threads, ...) {
+  work(task, min(threads, settle_threads()), ...)
+}

@@ -1,0 +1,78 @@
+# Running chains in Rust, here or on the workers of a future plan.
+
+#' Call `use(run)`, where `run(jobs, schedule)` gives the draws of each job
+#'
+#' A job is a `response` with a `seed` or a `state`. A schedule is `warmup`,
+#' `draws` and `thin`. X is ranked once, however often `run` is called.
+#' @noRd
+with_engine <- function(fit, control, use) {
+  model <- list(
+    x = fit$data$x, levels = fit$data$variables$n_levels,
+    prior = sampler_prior(fit), sampler = fit$run$sampler, moves = control$moves
+  )
+  if (future::nbrOfWorkers() > 1L) {
+    return(use(function(jobs, schedule) {
+      run_on_plan(jobs, schedule, model, control$threads)
+    }))
+  }
+  with_design(model, control$threads, function(design) {
+    use(function(jobs, schedule) {
+      run_jobs(jobs, schedule, design, model, control$threads, control$progress)
+    })
+  })
+}
+
+with_design <- function(model, threads, use) {
+  design <- call_rust(
+    "design",
+    x = model$x, levels = model$levels, threads = threads
+  )
+  on.exit(call_rust("release", design = design))
+  use(design)
+}
+
+run_on_plan <- function(jobs, schedule, model, threads) {
+  workers <- min(future::nbrOfWorkers(), length(jobs))
+  batches <- split(jobs, ceiling(seq_along(jobs) * workers / length(jobs)))
+  results <- map_tasks(
+    batches, run_batch, threads,
+    schedule = schedule, model = model
+  )
+  unlist(results, recursive = FALSE, use.names = FALSE)
+}
+
+run_batch <- function(jobs, threads, schedule, model) {
+  with_design(model, threads, function(design) {
+    run_jobs(jobs, schedule, design, model, threads, progress = FALSE)
+  })
+}
+
+run_jobs <- function(jobs, schedule, design, model, threads, progress) {
+  report <- NULL
+  if (isTRUE(progress)) {
+    sweeps <- schedule$warmup + as.double(schedule$draws) * schedule$thin
+    bar <- cli::cli_progress_bar(
+      schedule$label %||% "Sampling",
+      total = length(jobs) * sweeps, auto_terminate = FALSE
+    )
+    report <- function(done) cli::cli_progress_update(id = bar, set = done)
+  }
+  call_rust(
+    "run",
+    design = design, prior = model$prior, jobs = jobs, sampler = model$sampler,
+    moves = model$moves, warmup = schedule$warmup, draws = schedule$draws,
+    thin = schedule$thin, threads = threads, progress = report
+  )
+}
+
+#' One draw of pi and omega for each column of `counts`, or from the prior
+#' @noRd
+draw_split_probabilities <- function(membership, counts, alpha, psi, seed) {
+  drawn <- call_rust(
+    "split_probabilities",
+    membership = membership, variables = max(membership$variable),
+    counts = as.integer(counts), alpha = as.double(alpha),
+    psi = as.double(psi), seed = seed
+  )
+  lapply(drawn, matrix, ncol = length(alpha))
+}

@@ -1,0 +1,40 @@
+#' Run the chains of a fit for longer
+#'
+#' Each chain goes on from where it stopped, also after the fit was saved and
+#' read back. The result is fixed by the fit, so there is no seed to give.
+#'
+#' @param fit A fit from [ogbart()].
+#' @param draws Draws to add to each chain, at the fit's thinning. With `NULL`
+#'   the run goes on until every inclusion probability has a Monte Carlo error
+#'   of at most `target`, or for as much work again as the cap on a default run.
+#' @param target The Monte Carlo error to aim for; by default the fit's own,
+#'   which starts at 0.02.
+#' @inheritParams ogbart
+#' @param ... Must be empty.
+#' @return The longer fit.
+#' @examples
+#' data <- simulate_grouped(n = 60, p = 100, seed = 1)
+#' fit <- ogbart(data$X, data$y, data$groups, draws = 100, chains = 2, seed = 1)
+#' extend(fit, draws = 200, threads = 2)
+#' @export
+extend <- function(fit, draws = NULL, ..., target = NULL, threads = NULL,
+                   progress = NULL) {
+  check_fit(fit)
+  check_no_dots(...)
+  control <- run_control(
+    draws = draws, threads = threads, seed = fit$run$seed, progress = progress
+  )
+  if (!is.null(target)) {
+    fit$run$target <- check_number(target, 0, 0.5, open = TRUE)
+  }
+  fit <- with_engine(fit, control, function(run) {
+    if (is.null(draws)) {
+      fit$run$self_set <- TRUE
+      return(run_to_target(fit, control, run, inclusion_error))
+    }
+    schedule <- list(warmup = 0L, draws = control$draws, thin = fit$run$thin)
+    add_draws(fit, run(chain_jobs(fit, control), schedule))
+  })
+  if (fit$run$self_set) fit$run$converged <- inclusion_error(fit) <= 1
+  warn_if_unconverged(fit)
+}

@@ -1,0 +1,57 @@
+FORMAT_VERSION <- 1L
+
+#' Fit prepared data, silently
+#' @param error A function of a fit: its worst Monte Carlo error over the
+#'   target. A self-set run goes on until that is at most 1.
+#' @noRd
+fit_model <- function(data, prior, control, error = NULL) {
+  fit <- new_fit(data, prior, control)
+  schedule <- first_schedule(fit, control, short = !is.null(error))
+  fit$run[c("warmup", "thin")] <- schedule[c("warmup", "thin")]
+  with_engine(fit, control, function(run) {
+    fit <- add_draws(fit, run(chain_jobs(fit, control), schedule))
+    if (!fit$run$self_set) {
+      return(fit)
+    }
+    run_to_target(fit, control, run, error %||% inclusion_error)
+  })
+}
+
+#' A fit with no draws yet
+#' @noRd
+new_fit <- function(data, prior, control) {
+  usable <- !constant_columns(data$x)
+  if (!any(usable)) abort_ogbart("Every column of {.arg X} is constant.")
+  structure(class = "ogbart", list(
+    format_version = FORMAT_VERSION,
+    call = NULL,
+    data = data,
+    prior = prior,
+    membership = membership_weights(
+      data$groups, prior, data$variables$name, usable
+    ),
+    scaling = fit_scaling(data, control$scaling),
+    run = list(
+      sampler = control$sampler, chains = control$chains, warmup = 0L,
+      draws = 0L, thin = 1L, seed = control$seed,
+      self_set = is.null(control$draws), converged = NA, target = TARGET_ERROR
+    ),
+    states = control$states,
+    forests = NULL,
+    parameters = NULL,
+    coefficients = NULL
+  ))
+}
+
+#' One job per chain, which goes on from its state if it has one
+#' @noRd
+chain_jobs <- function(fit, control) {
+  response <- sampler_response(fit$data, fit$scaling)
+  if (isFALSE(control$likelihood)) response$weight[] <- 0
+  seeds <- derive_seeds(fit$run$seed, fit$run$chains)
+  lapply(seq_along(seeds), function(chain) {
+    list(response = response, seed = seeds[chain], state = fit$states[[chain]])
+  })
+}
+
+n_draws <- function(fit) fit$run$chains * fit$run$draws

@@ -1,0 +1,74 @@
+# The trees plus the linear terms plus the offset, in the units of y, of the
+# probit index or of log time.
+
+MOST_CELLS <- 1e7
+
+#' A draws by rows matrix
+#' @noRd
+link_draws <- function(fit, rows) {
+  draws <- evaluate_forests(fit, rows, "draws")
+  dim(draws) <- c(n_draws(fit), nrow(rows$x))
+  shift <- link_shift(fit, rows)
+  if (!is.null(rows$offset)) shift <- rep(shift, each = nrow(draws))
+  draws * fit$scaling$scale + shift
+}
+
+#' Each row's posterior mean of the link, or of its normal probability
+#' @noRd
+link_mean <- function(fit, rows, probability = FALSE) {
+  means <- evaluate_forests(fit, rows, "means", probability)
+  if (probability) means else means * fit$scaling$scale + link_shift(fit, rows)
+}
+
+#' Draws of the mean over `rows`, with `variables` held at each row of `values`
+#' @noRd
+dependence_draws <- function(fit, rows, variables, values,
+                             probability = FALSE) {
+  storage.mode(values) <- "double"
+  draws <- evaluate_forests(
+    fit, rows, "dependence", probability,
+    held = as.integer(variables), points = values
+  )
+  dim(draws) <- c(n_draws(fit), nrow(values))
+  if (probability) {
+    return(draws)
+  }
+  draws * fit$scaling$scale + mean(link_shift(fit, rows))
+}
+
+#' `rows` in pieces whose draws take a bounded amount of memory
+#' @noRd
+row_chunks <- function(fit, rows) {
+  n <- nrow(rows$x)
+  size <- max(MOST_CELLS %/% n_draws(fit), 16)
+  if (n <= size) {
+    return(list(rows))
+  }
+  take <- function(part, i) {
+    if (is.matrix(part)) part[i, , drop = FALSE] else part[i]
+  }
+  lapply(unname(split(seq_len(n), (seq_len(n) - 1L) %/% size)), function(i) {
+    lapply(rows, take, i)
+  })
+}
+
+link_shift <- function(fit, rows) fit$scaling$center + (rows$offset %||% 0)
+
+#' The shift goes to Rust only for probabilities: elsewhere it can be too large
+#' for single precision
+#' @noRd
+evaluate_forests <- function(fit, rows, output, probability = FALSE, ...) {
+  n <- nrow(rows$x)
+  scaling <- fit$scaling
+  coefficients <- fit$coefficients %||% matrix(0, n_draws(fit), 0L)
+  call_rust(
+    "predict",
+    forests = fit$forests, trees = fit$prior$trees,
+    variable = fit$membership$variable, levels = fit$data$variables$n_levels,
+    coefficients = t(t(coefficients) * scaling$covariate_scale / scaling$scale),
+    training = fit$data$x, x = rows$x,
+    covariates = standard_covariates(rows$covariates, scaling, n),
+    shift = rep_len(if (probability) link_shift(fit, rows) else 0, n),
+    probability = probability, output = output, threads = settle_threads(), ...
+  )
+}

@@ -1,0 +1,49 @@
+#' The largest inclusion probability in each of many refits to shuffled data
+#'
+#' The response moves together with its covariates, weights and offset, so the
+#' null keeps their effects and breaks only the link to X.
+#' @param items For each membership, the candidate that it counts for, or `NA`.
+#' @noRd
+null_maxima <- function(fit, items, permutations, threads) {
+  # These seeds follow on from those of the fit's own chains.
+  chains <- fit$run$chains
+  seeds <- derive_seeds(fit$run$seed, chains + permutations)[-seq_len(chains)]
+  schedule <- null_schedule(fit, permutations)
+  control <- list(threads = threads, progress = interactive())
+  job <- function(seed) {
+    order <- with_fixed_seed(seed, sample.int(nrow(fit$data$x)))
+    list(response = sampler_response(fit$data, fit$scaling, order), seed = seed)
+  }
+  # Both samplers have the same posterior, so the quicker one does.
+  fit$run$sampler <- "collapsed"
+  with_engine(fit, control, function(run) {
+    batches <- split(seeds, (seq_along(seeds) - 1L) %/% 64L)
+    maxima <- lapply(batches, function(seeds) {
+      refits <- run(lapply(seeds, job), schedule)
+      vapply(refits, largest_probability, 0, items)
+    })
+    unlist(maxima, use.names = FALSE)
+  })
+}
+
+#' About five times the fit's sweeps in all, within bounds
+#'
+#' Noise in a short refit can only raise its maximum, which errs on the safe
+#' side. Without signal chains mix fast, so long refits would gain nothing.
+#' @noRd
+null_schedule <- function(fit, permutations) {
+  run <- fit$run
+  sweeps <- run$chains * (run$warmup + as.double(run$draws) * run$thin)
+  each <- min(max(5 * sweeps / permutations, 1500), 6000)
+  list(
+    warmup = 300L, draws = 400L, thin = round((each - 300) / 400),
+    label = "Refitting to shuffled responses"
+  )
+}
+
+largest_probability <- function(chain, items) {
+  item <- items[abs(chain$node[chain$node != 0L])]
+  draw <- rep(seq_along(chain$branches), chain$branches)
+  first <- first_in_draw(draw, item, max(items, 1L, na.rm = TRUE))
+  max(tabulate(item[first])) / length(chain$branches)
+}

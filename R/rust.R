@@ -1,0 +1,29 @@
+#' @useDynLib ogbart, .registration = TRUE
+NULL
+
+#' Call a Rust routine with named arguments, and raise its failure in R
+#'
+#' Every routine takes one list and returns a `value` or a `failure`.
+#' @noRd
+call_rust <- function(routine, ...) {
+  result <- switch(routine,
+    design = .Call(wrap__rust_design, list(...)),
+    release = .Call(wrap__rust_release, list(...)),
+    run = .Call(wrap__rust_run, list(...)),
+    predict = .Call(wrap__rust_predict, list(...)),
+    branches = .Call(wrap__rust_branches, list(...)),
+    split_probabilities = .Call(wrap__rust_split_probabilities, list(...))
+  )
+  switch(if (is.null(result$failure)) "none" else result$failure,
+    none = result$value,
+    interrupt = rlang::interrupt(),
+    memory = abort_ogbart(c(
+      "There is not enough memory: {result$message}.",
+      i = "Use fewer draws, trees, threads, rows or columns."
+    ), "memory"),
+    invalid = abort_ogbart(
+      "The fit or its settings cannot be used: {result$message}.", "fit"
+    ),
+    abort_ogbart("Internal error in ogbart: {result$message}.", "internal")
+  )
+}

@@ -1,0 +1,4 @@
+// R looks for this name; extendr registers the routines.
+void R_init_ogbart_extendr(void *dll);
+
+void R_init_ogbart(void *dll) { R_init_ogbart_extendr(dll); }

@@ -1,0 +1,63 @@
+//! Rows whose target is only known to lie above or below a bound.
+
+use super::Observations;
+use crate::column::{self, Block, Column};
+use crate::kernels::{difference, log_normal_cdf_gradient, log_normal_cdf_sum, multiply};
+use crate::random::{Rng, normal_above};
+
+pub struct Censored {
+    rows: Vec<u32>,
+    bound: Column,
+    /// How many identical observations a row stands for; zero if it is not censored.
+    count: Column,
+    /// ±1 / √count: turns fit − bound into one observation's margin, in units of σ.
+    direction: Column,
+}
+
+impl Censored {
+    pub fn new(observed: &Observations, count: impl Fn(usize) -> f64) -> Self {
+        let Observations { value, side, weight } = *observed;
+        let len = value.len();
+        let is_censored = |i: usize| side[i] != 0.0 && weight[i] > 0.0;
+        let where_censored = |value: &dyn Fn(usize) -> f64| {
+            column::from_fn(len, |i| if is_censored(i) { value(i) } else { 0.0 })
+        };
+        Self {
+            rows: (0..len as u32).filter(|&i| is_censored(i as usize)).collect(),
+            bound: where_censored(&|i| value[i] * weight[i].sqrt()),
+            count: where_censored(&count),
+            direction: where_censored(&|i| side[i] / count(i).sqrt()),
+        }
+    }
+
+    /// A row's target is the sum of its observations' latent values over √count.
+    pub fn draw_target(&self, fit: &[Block], sigma: f64, target: &mut [Block], rng: &mut Rng) {
+        let [fit, bound, count, direction] =
+            [fit, &self.bound, &self.count, &self.direction].map(column::values);
+        let target = column::values_mut(target);
+        let inverse_sigma = 1.0 / sigma;
+        for &row in &self.rows {
+            let i = row as usize;
+            let margin = f64::from((fit[i] - bound[i]) * direction[i]) * inverse_sigma;
+            let noise: f64 = (0..count[i] as u32).map(|_| normal_above(rng, -margin)).sum();
+            target[i] = fit[i] + direction[i] * (sigma * noise) as f32;
+        }
+    }
+
+    pub fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64 {
+        self.margins(fit, sigma, scratch);
+        log_normal_cdf_sum(scratch, &self.count)
+    }
+
+    pub fn gradient(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
+        self.margins(fit, sigma, out);
+        log_normal_cdf_gradient(out);
+        multiply(out, &self.direction, sigma.recip() as f32);
+        multiply(out, &self.count, 1.0);
+    }
+
+    fn margins(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
+        difference(out, fit, &self.bound);
+        multiply(out, &self.direction, sigma.recip() as f32);
+    }
+}

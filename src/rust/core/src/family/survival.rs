@@ -1,0 +1,41 @@
+//! Right-censored log times: normal, with the censored ones imputed. A weight divides the variance.
+
+use super::censored::Censored;
+use super::gaussian::Gaussian;
+use super::{Family, Observations};
+use crate::column::Block;
+use crate::kernels::add_scaled;
+use crate::random::Rng;
+
+pub struct Survival {
+    events: Gaussian,
+    censored: Censored,
+}
+
+impl Survival {
+    pub fn new(observed: &Observations) -> Self {
+        Self { events: Gaussian::new(observed), censored: Censored::new(observed, |_| 1.0) }
+    }
+}
+
+impl Family for Survival {
+    fn draw_target(&self, fit: &[Block], sigma: f64, target: &mut [Block], rng: &mut Rng) {
+        self.events.draw_target(fit, sigma, target, rng);
+        self.censored.draw_target(fit, sigma, target, rng);
+    }
+
+    fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64 {
+        self.events.log_likelihood(fit, sigma, scratch)
+            + self.censored.log_likelihood(fit, sigma, scratch)
+    }
+
+    fn gradient(&self, fit: &[Block], sigma: f64, out: &mut [Block], scratch: &mut [Block]) {
+        self.events.gradient(fit, sigma, out, scratch);
+        self.censored.gradient(fit, sigma, scratch);
+        add_scaled(out, std::iter::once((&*scratch, 1.0)));
+    }
+
+    fn relative_information(&self) -> f64 {
+        0.7
+    }
+}

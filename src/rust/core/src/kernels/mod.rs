@@ -1,0 +1,17 @@
+//! The loops over rows and columns.
+//!
+//! Each is written once, as `name_on` over any instruction set. `pulp` derives `name`, which
+//! picks AVX-512, AVX2, NEON or portable code at run time.
+
+mod gates;
+mod lanes;
+mod normal;
+mod scan;
+mod sums;
+#[cfg(test)]
+mod tests;
+
+pub use gates::{split_by_cut, split_by_levels};
+pub use normal::{log_normal_cdf_gradient, log_normal_cdf_sum, normal_cdf};
+pub use scan::{PANEL, PanelRow, candidate_weights, scan};
+pub use sums::{add_scaled, difference, dot, leaf_moments, multiply};

@@ -1,0 +1,28 @@
+//! Soft-tree BART with the overlapping group Dirichlet prior, free of R.
+//!
+//! Start at [`chain::Chain::sweep`]; `docs/architecture.md` has the map.
+
+pub mod chain;
+pub mod column;
+pub mod covariates;
+pub mod data;
+pub mod error;
+pub mod family;
+pub mod forest;
+pub mod kernels;
+pub mod model;
+pub mod moves;
+pub mod parallel;
+pub mod predict;
+pub mod random;
+pub mod run;
+pub mod scales;
+pub mod split;
+pub mod tree;
+pub fn tune(i: usize, default: f64) -> f64 {
+    static T: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new();
+    T.get_or_init(|| {
+        (0..16).map(|i| std::env::var(format!("T{i}")).ok().and_then(|s| s.parse().ok())).collect()
+    })[i]
+        .unwrap_or(default)
+}

@@ -1,0 +1,69 @@
+//! Choosing a block: some or all of the branches that share one membership.
+//!
+//! Giving a block another membership swaps a variable or group (all, to an unused one), drops one
+//! (all, to a used one) or adds one (some, to an unused one).
+
+use crate::random::{LogProduct, Rng, index, uniform};
+use crate::split::Urn;
+use crate::tree::{Rule, Tree};
+
+#[derive(Clone, Copy)]
+pub struct BranchBlock {
+    pub membership: u32,
+    pub size: usize,
+    /// All the branches with this membership, in the block or not.
+    pub available: usize,
+}
+
+/// The chance of taking all the branches outright.
+fn whole() -> f64 {
+    crate::tune(1, 0.5)
+}
+
+impl BranchBlock {
+    /// Takes the membership of a random branch, then all its branches or a uniform number of them.
+    pub fn choose(urn: &Urn, rng: &mut Rng) -> Option<Self> {
+        let membership = urn.random_branch(rng)?;
+        let available = urn.in_membership(membership);
+        let size = if uniform(rng) < whole() { available } else { 1 + index(rng, available) };
+        Some(Self { membership, size, available })
+    }
+
+    /// With the block out of the urn: the log of the prior probability that it has `membership`,
+    /// times the probability of then choosing it. Moves sample from this times the likelihood,
+    /// so that the choice of block needs no further correction.
+    pub fn log_weight(self, membership: u32, urn: &Urn) -> f64 {
+        let others = urn.in_membership(membership);
+        urn.log_block_probability(membership, self.size) + self.log_choice(others)
+    }
+
+    /// The log probability, less a constant, of choosing the block from beside `others`.
+    pub fn log_choice(self, others: usize) -> f64 {
+        if others == 0 {
+            return (whole() * self.size as f64 + 1.0 - whole()).ln();
+        }
+        let inverse_binomial = (1..=self.size).map(|i| i as f64 / (others + i) as f64);
+        LogProduct::of(inverse_binomial.chain([1.0 - whole()]))
+    }
+
+    pub fn take_out(self, urn: &mut Urn) {
+        (0..self.size).for_each(|_| urn.remove(self.membership));
+    }
+
+    pub fn put_back(self, membership: u32, urn: &mut Urn) {
+        (0..self.size).for_each(|_| urn.add(membership));
+    }
+
+    /// Draws which branches form the block, uniformly, and gives them `membership`.
+    pub fn assign(self, membership: u32, trees: &mut [Tree], rng: &mut Rng) {
+        let (mut wanted, mut left) = (self.size, self.available);
+        let is_available = |rule: &&mut Rule| rule.membership == self.membership;
+        for rule in trees.iter_mut().flat_map(Tree::rules_mut).filter(is_available) {
+            if wanted == left || index(rng, left) < wanted {
+                rule.membership = membership;
+                wanted -= 1;
+            }
+            left -= 1;
+        }
+    }
+}

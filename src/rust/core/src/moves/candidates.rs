@@ -1,0 +1,217 @@
+//! The informed proposal of a handover: which membership should take a block, and which way up.
+//!
+//! It approximates prior × likelihood for every membership at once. Any approximation is valid,
+//! because [`Candidates::log_density`] is the true density of [`Candidates::draw`].
+
+use super::block::BranchBlock;
+use crate::column::{self, Block, Column};
+use crate::data::SCAN_SCALE;
+use crate::kernels::{candidate_weights, dot, multiply};
+use crate::model::Model;
+use crate::random::{LogProduct, Rng, uniform, weighted_index};
+use crate::split::Urn;
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct Label {
+    pub membership: u32,
+    /// Whether the block's rules are turned upside down.
+    pub mirrored: bool,
+}
+
+/// The proposal is a mixture that follows the three ways in which the urn picks a membership.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Source {
+    AnyGroup,
+    UsedGroup(usize),
+    UsedMembership(u32),
+}
+
+struct Component {
+    source: Source,
+    /// What multiplies the weights of the source's members.
+    factor: f64,
+    /// The sum of those weights.
+    total: f64,
+}
+
+/// Variables are summed in runs of this many blocks, so that a draw skips most of them.
+const RUN: usize = 4;
+
+pub struct Candidates {
+    /// Per variable: Σ λq, or zero for a factor, whose rules cannot pass between variables.
+    share: Column,
+    /// Per variable: its mean q.
+    typical_q: Column,
+    typical_lambda: f64,
+    /// Per variable: the linear term of the log likelihood if it took the block.
+    score: Column,
+    weight: Column,
+    run_totals: Vec<f64>,
+    components: Vec<Component>,
+}
+
+impl Candidates {
+    pub fn new(Model { design, prior, .. }: Model) -> Self {
+        let memberships = &prior.memberships;
+        let typical_q = design.per_variable(|j| {
+            let members = memberships.of_variable(j as u32).iter();
+            members
+                .map(|&m| memberships.weight(m) * memberships.q[m as usize] / memberships.share[j])
+                .sum()
+        });
+        Self {
+            share: design
+                .per_variable(|j| if design.levels[j] == 0 { memberships.share[j] } else { 0.0 }),
+            score: typical_q.clone(),
+            weight: typical_q.clone(),
+            typical_q,
+            typical_lambda: memberships.lambda.iter().map(|lambda| lambda * lambda).sum(),
+            run_totals: Vec::new(),
+            components: Vec::new(),
+        }
+    }
+
+    /// Prepares the proposal for a block that is out of the urn. `slope` is the derivative of each
+    /// row's fit in the block's variable, and `gradient` that of the log likelihood in the fit.
+    pub fn prepare(
+        &mut self,
+        model: Model,
+        block: BranchBlock,
+        urn: &Urn,
+        slope: &[Block],
+        gradient: &mut [Block],
+        information: f64,
+    ) {
+        let design = model.design;
+        let temper = crate::tune(2, 1.0);
+        multiply(gradient, slope, (temper / SCAN_SCALE) as f32);
+        design.score(gradient, false, &mut self.score);
+        let curvature =
+            (temper * 0.5 * information * dot(slope, slope) / design.rows as f64) as f32;
+        let inputs = [&*self.score, &design.spread, &self.typical_q];
+        let shift =
+            candidate_weights(inputs, curvature, urn.psi as f32, block.size, &mut self.weight);
+        self.run_totals.clear();
+        let runs = self.share.chunks(RUN).zip(self.weight.chunks(RUN));
+        self.run_totals.extend(runs.map(|(share, weight)| dot(share, weight)));
+
+        self.list_sources(urn);
+        let mut components = std::mem::take(&mut self.components);
+        for component in &mut components {
+            let log_likelihood = |j: usize| {
+                let score = f64::from(column::values(&self.score)[j]).abs();
+                let penalty = curvature * column::values(&design.spread)[j] + shift;
+                score - f64::from(penalty) + (-2.0 * score).exp().ln_1p()
+            };
+            (component.factor, component.total) = match component.source {
+                Source::AnyGroup => {
+                    (self.log_group_factor(None, block, urn), self.run_totals.iter().sum())
+                }
+                Source::UsedGroup(g) => {
+                    (self.log_group_factor(Some(g), block, urn), self.members(g, urn).sum())
+                }
+                Source::UsedMembership(m) => {
+                    let j = urn.memberships.variable_of(m) as usize;
+                    (block.log_weight(m, urn) + log_likelihood(j), f64::from(design.levels[j] == 0))
+                }
+            };
+        }
+        let peak = components.iter().map(|component| component.factor).fold(f64::MIN, f64::max);
+        components
+            .iter_mut()
+            .for_each(|component| component.factor = (component.factor - peak).exp());
+        self.components = components;
+    }
+
+    pub fn draw(&self, urn: &Urn, rng: &mut Rng) -> Option<Label> {
+        let masses = self.components.iter().map(|component| component.factor * component.total);
+        let mass: f64 = masses.clone().sum();
+        if !mass.is_normal() {
+            return None;
+        }
+        let Component { source, total, .. } = self.components[weighted_index(rng, masses, mass)];
+        let membership = match source {
+            Source::AnyGroup => {
+                let run = weighted_index(rng, self.run_totals.iter().copied(), total);
+                let first = run * RUN * column::BLOCK;
+                let [share, weight] =
+                    [&self.share, &self.weight].map(|c| &column::values(c)[first..]);
+                let weights = share.iter().zip(weight).take(RUN * column::BLOCK);
+                let weights = weights.map(|(&share, &weight)| f64::from(share) * f64::from(weight));
+                let variable = first + weighted_index(rng, weights, self.run_totals[run]);
+                urn.memberships.draw_for_variable(variable as u32, rng)
+            }
+            Source::UsedGroup(group) => {
+                let position = weighted_index(rng, self.members(group, urn), total);
+                (urn.memberships.of_group(group).start + position) as u32
+            }
+            Source::UsedMembership(membership) => membership,
+        };
+        let mirrored = uniform(rng) < self.way_up(Label { membership, mirrored: true }, urn);
+        Some(Label { membership, mirrored })
+    }
+
+    /// The log probability of drawing `label`, less a constant.
+    pub fn log_density(&self, label: Label, urn: &Urn) -> f64 {
+        let (m, memberships) = (label.membership, urn.memberships);
+        let weight = f64::from(column::values(&self.weight)[memberships.variable_of(m) as usize]);
+        let term = |component: &Component| match component.source {
+            Source::AnyGroup => memberships.weight(m) * weight,
+            Source::UsedGroup(g) if g == memberships.group_of(m) => {
+                memberships.q[m as usize] * weight
+            }
+            Source::UsedMembership(used) if used == m => 1.0,
+            _ => 0.0,
+        };
+        let mass: f64 = self.components.iter().map(|c| c.factor * term(c)).sum();
+        (mass * self.way_up(label, urn)).ln()
+    }
+
+    /// The probability of the label's orientation, given its membership.
+    fn way_up(&self, label: Label, urn: &Urn) -> f64 {
+        let variable = urn.memberships.variable_of(label.membership) as usize;
+        let score = f64::from(column::values(&self.score)[variable]);
+        1.0 / (1.0 + (if label.mirrored { 2.0 * score } else { -2.0 * score }).exp())
+    }
+
+    fn list_sources(&mut self, urn: &Urn) {
+        let component = |source| Component { source, factor: 0.0, total: 0.0 };
+        self.components.clear();
+        self.components.push(component(Source::AnyGroup));
+        for &membership in urn.branches() {
+            let group = urn.memberships.group_of(membership);
+            self.components.push(component(Source::UsedMembership(membership)));
+            if urn.memberships.of_group(group).len() > 1 {
+                self.components.push(component(Source::UsedGroup(group)));
+            }
+        }
+        self.components.sort_unstable_by_key(|component| component.source);
+        self.components.dedup_by_key(|component| component.source);
+    }
+
+    /// The weights of a group's members.
+    fn members(&self, group: usize, urn: &Urn) -> impl Iterator<Item = f64> {
+        let members = urn.memberships.of_group(group);
+        let (share, weight) = (column::values(&self.share), column::values(&self.weight));
+        let pairs =
+            urn.memberships.variable[members.clone()].iter().zip(&urn.memberships.q[members]);
+        pairs.map(
+            |(&j, q)| if share[j as usize] > 0.0 { q * f64::from(weight[j as usize]) } else { 0.0 },
+        )
+    }
+
+    /// The part of [`BranchBlock::log_weight`] that all unused members of a used group share, or,
+    /// for `None`, those of a typical unused group.
+    fn log_group_factor(&self, group: Option<usize>, block: BranchBlock, urn: &Urn) -> f64 {
+        let (alpha, psi, total) = (urn.alpha, urn.psi, urn.branches().len() as f64);
+        let (lambda, count) = group.map_or((self.typical_lambda, 0.0), |g| {
+            (urn.memberships.lambda[g], urn.in_group(g) as f64)
+        });
+        let terms = (0..block.size).map(|i| i as f64).map(|i| {
+            (alpha * lambda + count + i) * (psi + i) / ((alpha + total + i) * (psi + count + i))
+        });
+        // Members of unused groups carry their own λ.
+        let own_lambda = if group.is_none() { 1.0 / lambda } else { 1.0 };
+        LogProduct::of(terms.chain([own_lambda])) + block.log_choice(0)
+    }
+}

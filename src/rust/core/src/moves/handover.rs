@@ -1,0 +1,227 @@
+//! Handing a block of branches to another variable, with their cuts and leaves intact.
+//!
+//! This is what lets a chain pass between competing sparse models. It is judged by the observed
+//! likelihood, since a latent target would vouch for the variable that it was drawn under.
+
+use std::mem::swap;
+
+use super::block::BranchBlock;
+use super::candidates::{Candidates, Label};
+use crate::chain::State;
+use crate::column::{self, Block, Column};
+use crate::data::Feature;
+use crate::error::Result;
+use crate::kernels::{add_scaled, difference};
+use crate::model::Model;
+use crate::random::{accept, uniform};
+use crate::tree::{Rule, Tree};
+
+/// Stands in for the membership of the block's rules while they are on offer.
+const ON_OFFER: u32 = u32::MAX;
+/// ½ ± this are the two-point Gauss-Legendre nodes on [0, 1].
+const PROBE: f64 = 0.288_675_134_594_812_9;
+
+pub struct Handover {
+    /// The mean number of handovers in a sweep.
+    rate: f64,
+    candidates: Candidates,
+    /// The trees that hold part of the block.
+    affected: Vec<usize>,
+    relabelled: Tree,
+    /// Constant columns at ½ ∓ [`PROBE`].
+    probes: [Column; 2],
+    /// The fit of everything but the affected trees.
+    rest: Column,
+    fit: Column,
+    slope: Column,
+    gradient: Column,
+    scratch: Column,
+}
+
+impl Handover {
+    pub fn new(model: Model) -> Self {
+        let rows = model.design.rows;
+        let zeros = column::zeros(rows);
+        Self {
+            rate: Self::rate(model),
+            candidates: Candidates::new(model),
+            affected: Vec::new(),
+            relabelled: Tree::default(),
+            probes: [-PROBE, PROBE].map(|offset| column::from_fn(rows, |_| 0.5 + offset)),
+            rest: zeros.clone(),
+            fit: zeros.clone(),
+            slope: zeros.clone(),
+            gradient: zeros.clone(),
+            scratch: zeros,
+        }
+    }
+
+    /// Handovers get a fixed share of the work, by a rough count of nanoseconds. Scoring all
+    /// variables then slows a sweep by a bounded factor, however many there are.
+    fn rate(Model { design, prior, .. }: Model) -> f64 {
+        let (rows, variables, trees) =
+            (design.rows as f64, design.variables() as f64, prior.trees as f64);
+        let tree_sweep = trees * (300.0 + rows);
+        let handover = variables * (1.0 + rows / 60.0) + 0.3 * tree_sweep + 1000.0;
+        crate::tune(0, 1.0) * tree_sweep / handover
+    }
+
+    pub fn run(&mut self, state: &mut State) -> Result<()> {
+        for _ in 0..(self.rate + uniform(&mut state.rng)) as usize {
+            let Some(block) = BranchBlock::choose(&state.urn, &mut state.rng) else { break };
+            let variable = state.urn.memberships.variable_of(block.membership);
+            if state.model.design.levels[variable as usize] == 0 {
+                self.offer(block, state)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// Runs a few independence Metropolis-Hastings steps on the block's label, which share one
+    /// scoring of the variables. The proposal depends only on what no label changes.
+    fn offer(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
+        block.take_out(&mut state.urn);
+        block.assign(ON_OFFER, &mut state.trees, &mut state.rng);
+        self.set_aside(state);
+        let original = Label { membership: block.membership, mirrored: false };
+        let (mut current, mut current_importance) = (original, None);
+        self.prepare_candidates(block, state)?;
+        for _ in 0..crate::tune(3, 4.0) as usize {
+            let Some(label) = self.candidates.draw(&state.urn, &mut state.rng) else { break };
+            if label == current {
+                continue;
+            }
+            let to_beat = match current_importance {
+                Some(importance) => importance,
+                None => self.log_importance(current, block, state)?,
+            };
+            let importance = self.log_importance(label, block, state)?;
+            current_importance = Some(to_beat);
+            if accept(&mut state.rng, importance - to_beat) {
+                (current, current_importance) = (label, Some(importance));
+            }
+        }
+        block.put_back(current.membership, &mut state.urn);
+        if current == original {
+            for &t in &self.affected {
+                on_offer(&mut state.trees[t]).for_each(|rule| rule.membership = block.membership);
+            }
+            return Ok(());
+        }
+        self.commit(current, state)
+    }
+
+    fn set_aside(&mut self, state: &State) {
+        let holds_block = |tree: &Tree| tree.rules().any(|rule| rule.membership == ON_OFFER);
+        self.affected.clear();
+        self.affected.extend((0..state.trees.len()).filter(|&t| holds_block(&state.trees[t])));
+        difference(&mut self.rest, &state.target, &state.residual);
+        for &t in &self.affected {
+            state.cache.add_fit(&state.trees[t], -1.0, &mut self.rest);
+        }
+    }
+
+    /// Linearises the fit in the block's variable, by holding that at each probe in turn.
+    fn prepare_candidates(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
+        let Model { design, response, .. } = state.model;
+        for (probe, fit) in self.probes.iter().zip([&mut self.fit, &mut self.scratch]) {
+            fit.copy_from_slice(&self.rest);
+            let feature = |rule: &Rule| match rule.membership {
+                ON_OFFER => Feature { values: probe, has_missing: false },
+                _ => design.feature(rule.variable),
+            };
+            for &t in &self.affected {
+                copy_without_block(&mut self.relabelled, &state.trees[t]);
+                state.cache.evaluate(&mut self.relabelled, feature, fit)?;
+            }
+        }
+        self.slope.fill(Block::default());
+        let rise: [(&[Block], f64); 2] = [(&self.scratch, 0.5 / PROBE), (&self.fit, -0.5 / PROBE)];
+        add_scaled(&mut self.slope, rise.into_iter());
+        add_scaled(&mut self.fit, std::iter::once((&*self.slope, PROBE)));
+        response.family.gradient(&self.fit, state.sigma, &mut self.gradient, &mut self.scratch);
+        let information = response.family.relative_information() * state.precisions().noise;
+        self.candidates.prepare(
+            state.model,
+            block,
+            &state.urn,
+            &self.slope,
+            &mut self.gradient,
+            information,
+        );
+        Ok(())
+    }
+
+    /// The log of target over proposal for one label. The target is the likelihood, the prior of
+    /// the cuts, and the block's weight. Mirroring keeps volumes, so there is no Jacobian.
+    fn log_importance(
+        &mut self,
+        label: Label,
+        block: BranchBlock,
+        state: &mut State,
+    ) -> Result<f64> {
+        let Model { design, response, .. } = state.model;
+        self.fit.copy_from_slice(&self.rest);
+        let mut cuts = 0.0;
+        for &t in &self.affected {
+            relabel(&mut self.relabelled, t, label, state);
+            cuts += self.relabelled.log_cut_density();
+            if cuts == f64::NEG_INFINITY {
+                return Ok(cuts);
+            }
+            state.cache.evaluate(
+                &mut self.relabelled,
+                |rule| design.feature(rule.variable),
+                &mut self.fit,
+            )?;
+        }
+        let likelihood = response.family.log_likelihood(&self.fit, state.sigma, &mut self.scratch);
+        let weight = block.log_weight(label.membership, &state.urn);
+        Ok(likelihood + cuts + weight - self.candidates.log_density(label, &state.urn))
+    }
+
+    fn commit(&mut self, label: Label, state: &mut State) -> Result<()> {
+        let design = state.model.design;
+        for &t in &self.affected {
+            relabel(&mut self.relabelled, t, label, state);
+            state.cache.attach(&mut self.relabelled, |rule| design.feature(rule.variable))?;
+            state.cache.release(&state.trees[t]);
+            swap(&mut state.trees[t], &mut self.relabelled);
+            state.cache.add_fit(&state.trees[t], 1.0, &mut self.rest);
+        }
+        difference(&mut state.residual, &state.target, &self.rest);
+        Ok(())
+    }
+}
+
+fn on_offer(tree: &mut Tree) -> impl Iterator<Item = &mut Rule> {
+    tree.rules_mut().filter(|rule| rule.membership == ON_OFFER)
+}
+
+fn is_on_offer(tree: &Tree, i: usize) -> bool {
+    tree.nodes[i].rule.is_some_and(|rule| rule.membership == ON_OFFER)
+}
+
+/// Copies a tree, less the reaches that depend on the block.
+fn copy_without_block(copy: &mut Tree, tree: &Tree) {
+    copy.copy_from(tree);
+    for i in (0..tree.nodes.len()).filter(|&i| is_on_offer(tree, i)) {
+        copy.invalidate_below(i);
+    }
+}
+
+/// Copies tree `t` with its part of the block under `label`.
+fn relabel(copy: &mut Tree, t: usize, label: Label, state: &State) {
+    copy_without_block(copy, &state.trees[t]);
+    if label.mirrored {
+        for i in 0..copy.nodes.len() {
+            if is_on_offer(copy, i) {
+                copy.mirror(i);
+            }
+        }
+    }
+    let variable = state.urn.memberships.variable_of(label.membership);
+    for rule in on_offer(copy) {
+        (rule.membership, rule.variable) = (label.membership, variable);
+    }
+}

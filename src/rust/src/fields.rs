@@ -1,0 +1,122 @@
+//! Typed, checked access to R lists and vectors.
+
+use extendr_api::prelude::*;
+use ogbart_core::data::RawMatrix;
+use ogbart_core::error::{Error as Failure, Result as Outcome, ensure_memory};
+use ogbart_core::forest::TreeReader;
+use ogbart_core::model::Hyperparameter;
+use ogbart_core::split::Memberships;
+
+pub fn invalid(name: &str) -> Failure {
+    Failure::Invalid(format!("`{name}` is missing or has the wrong form"))
+}
+
+/// A named R list. It keeps its elements alive, so slices of them can be borrowed.
+pub struct Fields(Vec<(String, Robj)>);
+
+impl Fields {
+    pub fn new(list: &Robj) -> Outcome<Self> {
+        let list = list.as_list().ok_or_else(|| invalid("list"))?;
+        Ok(Self(list.iter().map(|(name, value)| (name.to_owned(), value)).collect()))
+    }
+
+    /// The element, unless it is absent or `NULL`.
+    pub fn optional(&self, name: &str) -> Option<&Robj> {
+        self.0.iter().find(|(key, value)| key == name && !value.is_null()).map(|(_, value)| value)
+    }
+
+    fn get<'a, T>(&'a self, name: &str, read: impl FnOnce(&'a Robj) -> Option<T>) -> Outcome<T> {
+        self.optional(name).and_then(read).ok_or_else(|| invalid(name))
+    }
+
+    pub fn list(&self, name: &str) -> Outcome<Self> {
+        self.get(name, |value| Self::new(value).ok())
+    }
+
+    pub fn number(&self, name: &str) -> Outcome<f64> {
+        self.get(name, |value| value.as_real().or(value.as_integer().map(f64::from)))
+    }
+
+    pub fn count(&self, name: &str) -> Outcome<usize> {
+        let number = self.number(name)?;
+        if (0.0..1e15).contains(&number) { Ok(number as usize) } else { Err(invalid(name)) }
+    }
+
+    pub fn flag(&self, name: &str) -> Outcome<bool> {
+        self.get(name, Robj::as_bool)
+    }
+
+    pub fn text(&self, name: &str) -> Outcome<&str> {
+        self.get(name, |value| value.as_str())
+    }
+
+    pub fn numbers(&self, name: &str) -> Outcome<&[f64]> {
+        self.get(name, |value| value.as_real_slice())
+    }
+
+    pub fn integers(&self, name: &str) -> Outcome<&[i32]> {
+        self.get(name, |value| value.as_integer_slice())
+    }
+
+    pub fn bytes(&self, name: &str) -> Outcome<&[u8]> {
+        self.get(name, |value| value.as_raw_slice())
+    }
+
+    /// Non-negative integers, less `base`: 1 turns R's positions into Rust's.
+    pub fn unsigned(&self, name: &str, base: u32) -> Outcome<Vec<u32>> {
+        let convert = |&value: &i32| u32::try_from(value).ok()?.checked_sub(base);
+        self.get(name, |value| value.as_integer_slice()?.iter().map(convert).collect())
+    }
+
+    pub fn matrix(&self, name: &str) -> Outcome<RawMatrix<'_>> {
+        self.get(name, |value| {
+            let dimensions: Vec<usize> =
+                value.dim()?.iter().map(|extent| extent.0 as usize).collect();
+            let [rows, columns] = dimensions[..] else { return None };
+            RawMatrix::new(value.as_real_slice()?, rows, columns).ok()
+        })
+    }
+
+    /// A number, or a list with the mean of an exponential prior.
+    pub fn hyperparameter(&self, name: &str) -> Outcome<Hyperparameter> {
+        match self.list(name) {
+            Ok(prior) => Ok(Hyperparameter::Exponential { mean: prior.number("mean")? }),
+            Err(_) => Ok(Hyperparameter::Fixed(self.number(name)?)),
+        }
+    }
+
+    pub fn as_memberships(&self, variables: usize) -> Outcome<Memberships> {
+        ensure_memory(96 * self.numbers("q")?.len())?;
+        let (q, lambda) = (self.numbers("q")?.to_vec(), self.numbers("lambda")?.to_vec());
+        Memberships::new(
+            self.unsigned("group", 1)?,
+            self.unsigned("variable", 1)?,
+            q,
+            lambda,
+            variables,
+        )
+    }
+
+    pub fn as_trees<'a>(
+        &'a self,
+        variables: &'a [u32],
+        levels: &'a [u32],
+    ) -> Outcome<TreeReader<'a>> {
+        Ok(TreeReader {
+            node: self.integers("node")?,
+            value: self.numbers("value")?,
+            bandwidth: self.numbers("bandwidth")?,
+            variables,
+            levels,
+        })
+    }
+}
+
+/// Has `fill` write a new R vector in place.
+pub fn new_numbers(len: usize, fill: impl FnOnce(&mut [f64]) -> Outcome<()>) -> Outcome<Robj> {
+    // R's own failure to allocate would jump over Rust's destructors.
+    ensure_memory(len.saturating_mul(8))?;
+    let mut vector: Robj = Doubles::new(len).into();
+    fill(vector.as_real_slice_mut().ok_or_else(|| invalid("result"))?)?;
+    Ok(vector)
+}

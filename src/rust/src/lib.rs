@@ -1,0 +1,16 @@
+//! The bridge from R to `ogbart-core`: conversion, interrupts and progress. Nothing statistical.
+
+mod boundary;
+mod fields;
+mod predicting;
+mod sampling;
+mod splits;
+
+use extendr_api::prelude::*;
+
+extendr_module! {
+    mod ogbart;
+    use predicting;
+    use sampling;
+    use splits;
+}

@@ -1,0 +1,3 @@
+MOVES <- c(
+  "grow_prune", "change", "redraw", "shift", "handover", "regroup", "swap_group"
+)
