@@ -16,9 +16,9 @@ prior_grouping <- function(groups, variables, prior) {
   labels <- distinct_labels(columns)
   listed <- read_groups(groups, columns, samples = list(named = named))
   grouping <- arrange_groups(listed, labels, listed$linear, "singleton")
-  if (given && !is.null(listed)) {
+  if (given) {
     audit <- new_audit(listed, grouping, labels, listed$linear, character())
-    inform_ogbart("{audit_line(audit)}", "groups")
+    if (audit$grouped) inform_ogbart("{audit_line(audit)}", "groups")
   }
 
   labels <- labels[grouping$columns]
