@@ -7,7 +7,7 @@ is_installed <- function(name, minimum) {
 }
 
 fields <- read.dcf("DESCRIPTION", fields = commandArgs(trailingOnly = TRUE))
-entries <- trimws(unlist(strsplit(fields, ",")))
-packages <- sub("[ (].*", "", entries)
-minimum <- ifelse(grepl(">=", entries), gsub(".*>=|[ )]", "", entries), "0.0")
+entries <- gsub("[[:space:]]", "", unlist(strsplit(fields, ",")))
+packages <- sub("[(].*", "", entries)
+minimum <- ifelse(grepl(">=", entries), gsub(".*>=|[)]", "", entries), "0.0")
 cat(unique(packages[!mapply(is_installed, packages, minimum)]))
