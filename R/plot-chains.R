@@ -17,7 +17,7 @@ plot_trace <- function(fit, ...) {
   ggplot2::ggplot(paths, ggplot2::aes(.data$draw, .data$value)) +
     ggplot2::geom_line(
       ggplot2::aes(colour = factor(.data$chain)),
-      linewidth = 0.25, alpha = 0.75
+      linewidth = 0.3, alpha = 0.8
     ) +
     ggplot2::facet_wrap(
       "parameter",
@@ -67,6 +67,6 @@ plot_chains <- function(fit, level = "variable", top = 15, singletons = FALSE,
 chain_colours <- function(key = list()) {
   ggplot2::scale_colour_viridis_d(
     "Chain",
-    end = 0.85, guide = ggplot2::guide_legend(override.aes = key)
+    end = 0.75, guide = ggplot2::guide_legend(override.aes = key)
   )
 }

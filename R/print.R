@@ -164,10 +164,6 @@ decimals <- function(x, places) {
   ifelse(is.na(x), "-", sprintf("%.*f", places, x))
 }
 
-with_commas <- function(n) {
-  formatC(n, format = "d", big.mark = ",", decimal.mark = ".")
-}
-
 counted <- function(n, noun) {
   paste0(with_commas(n), " ", noun, if (n != 1) "s")
 }

@@ -10,17 +10,17 @@
 \alias{as_draws_rvars.ogbart}
 \title{Posterior draws for the posterior package}
 \usage{
-as_draws.ogbart(x, ...)
+\method{as_draws}{ogbart}(x, ...)
 
-as_draws_array.ogbart(x, ...)
+\method{as_draws_array}{ogbart}(x, ...)
 
-as_draws_df.ogbart(x, ...)
+\method{as_draws_df}{ogbart}(x, ...)
 
-as_draws_list.ogbart(x, ...)
+\method{as_draws_list}{ogbart}(x, ...)
 
-as_draws_matrix.ogbart(x, ...)
+\method{as_draws_matrix}{ogbart}(x, ...)
 
-as_draws_rvars.ogbart(x, ...)
+\method{as_draws_rvars}{ogbart}(x, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=ogbart]{ogbart()}}.}

@@ -54,9 +54,10 @@ maxima at or above its probability) / (1 + \code{permutations}), is at most
 
 The response stays with its covariates, weights and offset, so their
 effects remain in the refits. The null hypothesis is that the rows of \code{X}
-are exchangeable given all of these. The refits are short runs, which stand
-in for runs as long as the fit. Nothing is promised about false selections
-when some predictors do matter.
+are exchangeable given all of these. The refits are short runs, and the
+guarantee assumes that the fit is at least as precise as they are: Monte
+Carlo noise tends to raise a maximum. Nothing is promised about false
+selections when some predictors do matter.
 \item \code{"fdr"} takes the longest list, most probable first, in which the posterior
 expected fraction that is not included is at most \code{rate}: the Bayesian
 false discovery rate. Ties are taken or left together. This is a statement

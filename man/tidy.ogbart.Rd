@@ -5,9 +5,9 @@
 \alias{glance.ogbart}
 \title{Tidy tables of a fit}
 \usage{
-tidy.ogbart(x, level = "variable", ...)
+\method{tidy}{ogbart}(x, level = "variable", ...)
 
-glance.ogbart(x, ...)
+\method{glance}{ogbart}(x, ...)
 }
 \arguments{
 \item{x}{A fit from \code{\link[=ogbart]{ogbart()}}.}

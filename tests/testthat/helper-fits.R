@@ -29,10 +29,11 @@ small_data <- function(family = "gaussian") {
 }
 
 # A short, silent fit; `...` goes to ogbart().
-quick_fit <- function(x, y, groups = NULL, ..., draws = 150, chains = 2) {
+quick_fit <- function(x, y, groups = NULL, ..., draws = 150, chains = 2,
+                      warmup = 200) {
   suppressMessages(ogbart(
     x, y, groups, ...,
-    chains = chains, warmup = 200, draws = draws, thin = 2,
+    chains = chains, warmup = warmup, draws = draws, thin = 2,
     threads = 1, seed = 1, progress = FALSE
   ))
 }

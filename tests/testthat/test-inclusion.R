@@ -53,7 +53,8 @@ test_that("singletons are flagged and identical groups get a joint figure", {
   twins <- table[table$set == "signal", ]
   expect_setequal(twins$name, c("signal", "twin"))
   expect_equal(twins$copies, c(2, 2))
-  either <- share_of_draws(fit, branch_table(fit)$group %in% c(1, 4))
+  group <- names(fit$data$groups)[branch_table(fit)$group]
+  either <- share_of_draws(fit, group %in% twins$name)
   expect_equal(twins$set_probability, c(either, either))
   expect_true(all(twins$set_prior > twins$prior))
 
@@ -77,9 +78,10 @@ test_that("joint_inclusion() counts draws with any of the names", {
     joint_inclusion(fit, c("g7", "g11")),
     share_of_draws(fit, branches$variable %in% c(7, 11))
   )
+  group <- names(fit$data$groups)[branches$group]
   expect_equal(
     joint_inclusion(fit, c("noise", "overlap"), "group"),
-    share_of_draws(fit, branches$group %in% 2:3)
+    share_of_draws(fit, group %in% c("noise", "overlap"))
   )
   table <- inclusion(fit)
   expect_equal(

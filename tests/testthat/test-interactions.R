@@ -50,7 +50,7 @@ test_that("a product term is found, and singleton pairs are flagged", {
   data <- small_data()
   withr::local_seed(2)
   y <- 20 * (data$x[, 1] - 0.5) * (data$x[, 12] - 0.5) + rnorm(80, sd = 0.2)
-  fit <- quick_fit(data$x, y, data$groups)
+  fit <- quick_fit(data$x, y, data$groups, warmup = 2000)
   best <- interactions(fit)[1, ]
   expect_equal(c(best$first, best$second), c("g1", "g12"))
   expect_gt(best$probability, 0.95)
