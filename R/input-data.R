@@ -58,7 +58,7 @@ prepare_data <- function(X, # nolint: object_name_linter.
       named = samples$named,
       trees = trees,
       linear = linear,
-      assay = if (is.null(recipe)) samples$assay else recipe$assay
+      assay = samples$assay
     ),
     design = design$plan,
     recipe = recipe
@@ -66,6 +66,8 @@ prepare_data <- function(X, # nolint: object_name_linter.
 }
 
 #' The same prepared data on some of its rows, as for a fold
+#'
+#' All covariates stay, even if constant there, so held-out rows still line up.
 #' @noRd
 subset_rows <- function(data, rows) {
   response <- data$response

@@ -127,7 +127,7 @@ check_text_column <- function(values, n, label) {
   if (mean(number) > 0.5) {
     abort_ogbart(c(
       "Column {list_few(label)} holds numbers as text: {list_few(values, 3)}.",
-      x = if (!all(number)) "These are no numbers: {list_few(values[!number])}.",
+      x = if (!all(number)) "Not numbers: {list_few(values[!number])}.",
       i = "Convert it with {.fn as.numeric}, or {.fn factor} for categories."
     ))
   }

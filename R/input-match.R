@@ -133,7 +133,9 @@ match_names <- function(members, columns) {
       shared <- c(
         target_keys[duplicated(target_keys)], rivals[duplicated(rivals)]
       )
-      ambiguous[open] <- !is.na(hit) & keys %in% shared
+      # Case can tell genes apart: Reactome lists HIV's "tat" beside "TAT".
+      claimed <- spelling$folds & distinct[hit] %in% column[exact]
+      ambiguous[open] <- !is.na(hit) & (keys %in% shared | claimed)
       column[open] <- replace(distinct[hit], ambiguous[open], NA)
     }
   }
@@ -147,12 +149,12 @@ match_names <- function(members, columns) {
 loose_spellings <- function() {
   both <- function(x) tolower(make.names(x))
   list(
-    list(member = identity, column = identity),
-    list(member = make.names, column = identity),
-    list(member = identity, column = make.names),
-    list(member = tolower, column = tolower),
-    list(member = both, column = tolower),
-    list(member = tolower, column = both)
+    list(member = identity, column = identity, folds = FALSE),
+    list(member = make.names, column = identity, folds = FALSE),
+    list(member = identity, column = make.names, folds = FALSE),
+    list(member = tolower, column = tolower, folds = TRUE),
+    list(member = both, column = tolower, folds = TRUE),
+    list(member = tolower, column = both, folds = TRUE)
   )
 }
 

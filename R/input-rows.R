@@ -3,6 +3,7 @@
 prepare_rows <- function(data, newdata, covariates = NULL, offset = NULL,
                          assay = NULL) {
   layout <- data$layout
+  if (!is.null(data$recipe)) layout$assay <- data$recipe$assay
   samples <- read_new_samples(newdata, assay, layout, is.null(data$recipe))
   features <- new_features(samples, data$recipe$predictors)
   positions <- locate_columns(features, layout, layout$trees)

@@ -112,13 +112,15 @@ gmt_cells <- function(lines, path) {
     line = line, field = sequence(lengths(fields)), text = text[cell]
   )
   cells <- cells[line %in% line[nzchar(cells$text)], ]
-  if (!any(cells$field > 2L & nzchar(cells$text))) {
+  beyond_name <- cells$field > 1L & nzchar(cells$text)
+  if (!any(beyond_name & cells$field > 2L)) {
     abort_ogbart(c(
       "{list_few(path)} holds no gene set with members.",
       i = "Each line needs a name, a description and members, between tabs."
     ), "gmt")
   }
-  cells
+  # Leading lines that fill only their first cell are titles.
+  cells[cells$line >= cells$line[beyond_name][[1L]], ]
 }
 
 separator_hint <- function(line) {

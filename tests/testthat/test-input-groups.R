@@ -42,6 +42,8 @@ test_that("inexact names match only where one column fits", {
   expect_identical(data$audit$ambiguous, c("abc", "P-Q", "P/Q"))
   expect_identical(data$audit$absent, "NKX2/1")
   expect_identical(data$audit$inexact$column, colnames(x)[c(1, 3:5)])
+  both <- prepare_quietly(d$x, d$y, list(human = "MYC", viral = "myc"))
+  expect_identical(both$audit$ambiguous, "myc")
 })
 
 test_that("no match at all shows both sides and the likely cause", {
@@ -101,7 +103,7 @@ test_that("msigdbr's table is matched by the identifiers that X uses", {
 
 test_that("the audit tells what happened to every group and column", {
   groups <- list(
-    b = c("TP53", "bax", "{no}"), gone = "50%", a = c("BAX", "TP53", "MYC")
+    b = c("TP53", "BAX ", "{no}"), gone = "50%", a = c("BAX", "TP53", "MYC")
   )
   expect_message(
     data <- prepare_data(d$x, d$y, groups, covariates = "MYC"),
@@ -114,7 +116,7 @@ test_that("the audit tells what happened to every group and column", {
   ))
   expect_identical(capture.output(print(data$audit)), c(
     "Matched 4 of 6 members in 3 groups.",
-    '- 1 member matched inexactly: "bax" as "BAX"',
+    '- 1 member matched inexactly: "BAX " as "BAX"',
     '- 2 members absent: "{no}", "50%"',
     '- 1 group emptied: "gone"',
     '- 2 groups identical to another: "a", "b"',

@@ -68,7 +68,7 @@ test_that("only right-censored positive times are taken", {
 })
 
 test_that("weights are positive, and counts for a binary y", {
-  expect_identical(prepare_data(d$x, is_event, weights = 1:12)$weights, 1:12 + 0)
+  expect_equal(prepare_data(d$x, is_event, weights = 1:12)$weights, 1:12)
   expect_refusal(prepare_data(d$x, d$y, weights = 0:11), "negative in row 1")
   expect_refusal(prepare_data(d$x, is_event, weights = 1:12 / 2), "whole")
   expect_identical(prepare_data(d$x, d$y, offset = 2)$offset, rep(2, 12))

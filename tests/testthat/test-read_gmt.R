@@ -8,7 +8,8 @@ test_that("line endings, padding, quotes and a byte-order mark do not matter", {
     "\ufeff\"Cycle, 5% \"\"G1\"\"\"\t\"na\"\t\"CDK1\"\t NA \t\t\r\n",
     "\t\t\t\t\t\r\n\"TGF-\u03b2\"\t\"\"\tSMAD2\t\t7083\t\"\""
   )
-  for (text in c(plain, gsub("\n", "\r", plain), saved)) {
+  titled <- paste0("My gene sets\t\t\t\n", plain)
+  for (text in c(plain, gsub("\n", "\r", plain), saved, titled)) {
     expect_identical(read_text(text), sets)
   }
 })
