@@ -85,8 +85,8 @@ training_fold <- function(data, task) {
 }
 
 # Monte Carlo error of this share of the predictive standard deviation adds
-# its square, about 0.1%, to the squared error of a prediction.
-prediction_target <- 0.03
+# its square, under 0.2%, to the squared error of a prediction.
+prediction_target <- 0.04
 
 #' Monte Carlo error of the predictions for `rows` of `data`, over its target
 #' @noRd

@@ -62,8 +62,12 @@ print_cv_tables <- function(x) {
     cat("Balanced deviance gives events weight ", x$balance, ".\n", sep = "")
   }
   compared <- nrow(x$differences) > 0L
+  hidden <- c(
+    if (!compared) "model",
+    if (ncol(x$folds) == 1L) c("lowest", "highest")
+  )
   cat("\n")
-  print_scores(if (compared) x$metrics else x$metrics[-1L])
+  print_scores(x$metrics[setdiff(names(x$metrics), hidden)])
   if (compared) {
     cat("\nPaired differences from ", x$differences$reference[1L], ":\n",
       sep = ""

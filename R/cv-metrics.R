@@ -85,11 +85,14 @@ concordance_metric <- function(prediction, response) {
   )
 }
 
-average_metrics <- function(metrics) {
-  average <- function(part) {
-    Reduce(`+`, lapply(metrics, `[[`, part)) / length(metrics)
-  }
-  list(estimate = average("estimate"), influence = average("influence"))
+#' One metric over the repeats: their `estimates` and mean `influence`
+#' @noRd
+pool_repeats <- function(metrics) {
+  influences <- lapply(unname(metrics), `[[`, "influence")
+  list(
+    estimates = vapply(unname(metrics), `[[`, numeric(1L), "estimate"),
+    influence = Reduce(`+`, influences) / length(metrics)
+  )
 }
 
 #' Standard error from the rows' influences, with units taken as independent
@@ -112,33 +115,38 @@ cv_scores <- function(predictions, data, unit, balance) {
     model = models, metric = names(scores[[1L]][[1L]]),
     stringsAsFactors = FALSE, KEEP.OUT.ATTRS = FALSE
   )
-  repeats <- Map(
-    function(model, metric) lapply(scores[[model]], `[[`, metric),
+  pooled <- Map(
+    function(model, metric) pool_repeats(lapply(scores[[model]], `[[`, metric)),
     pairs$model, pairs$metric,
     USE.NAMES = FALSE
   )
-  averages <- lapply(repeats, average_metrics)
   list(
-    metrics = cbind(pairs, metric_table(averages, unit)),
-    differences = difference_table(pairs, averages, unit),
-    by_repeat = repeat_table(pairs, repeats)
+    metrics = cbind(pairs, metric_table(pooled, unit)),
+    differences = difference_table(pairs, pooled, unit),
+    by_repeat = repeat_table(pairs, pooled)
   )
 }
 
-metric_table <- function(metrics, unit) {
+metric_table <- function(pooled, unit) {
   data.frame(
-    estimate = vapply(metrics, `[[`, numeric(1L), "estimate"),
-    se = vapply(
-      metrics, function(x) influence_error(x$influence, unit), numeric(1L)
-    )
+    estimate = vapply(pooled, function(x) mean(x$estimates), numeric(1L)),
+    se = vapply(pooled, pooled_error, numeric(1L), unit)
   )
 }
 
-difference_table <- function(pairs, metrics, unit) {
+#' The error from the sample of rows, and that from the choice of folds
+#' @noRd
+pooled_error <- function(metric, unit) {
+  repeats <- length(metric$estimates)
+  between <- if (repeats > 1L) stats::var(metric$estimates) / repeats else 0
+  sqrt(influence_error(metric$influence, unit)^2 + between)
+}
+
+difference_table <- function(pairs, pooled, unit) {
   reference <- match(pairs$metric, pairs$metric)
   others <- which(reference != seq_along(reference))
   differences <- lapply(others, function(i) {
-    Map(`-`, metrics[[i]], metrics[[reference[i]]])
+    Map(`-`, pooled[[i]], pooled[[reference[i]]])
   })
   table <- metric_table(differences, unit)
   z <- ifelse(table$estimate == 0, 0, table$estimate / table$se)
@@ -149,13 +157,12 @@ difference_table <- function(pairs, metrics, unit) {
   )
 }
 
-repeat_table <- function(pairs, repeats) {
-  n_repeats <- length(repeats[[1L]])
-  metrics <- unlist(repeats, recursive = FALSE, use.names = FALSE)
+repeat_table <- function(pairs, pooled) {
+  repeats <- length(pooled[[1L]]$estimates)
   data.frame(
-    model = rep(pairs$model, each = n_repeats),
-    metric = rep(pairs$metric, each = n_repeats),
-    repetition = seq_len(n_repeats),
-    estimate = vapply(metrics, `[[`, numeric(1L), "estimate")
+    model = rep(pairs$model, each = repeats),
+    metric = rep(pairs$metric, each = repeats),
+    repetition = seq_len(repeats),
+    estimate = unlist(lapply(pooled, `[[`, "estimates"))
   )
 }

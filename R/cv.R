@@ -27,14 +27,14 @@
 #' [pointwise_log_likelihood()], and a probit row counts as often as its weight.
 #'
 #' Standard errors measure how a score would vary with another sample of test
-#' rows, taking rows that are held out together as one. More repeats do not
-#' shrink them to zero. They leave out the dependence between folds that share
-#' training rows, so they and the p-values of the paired differences are
-#' approximate and tend to be small.
+#' rows, taking rows that are held out together as one, plus the variance of the
+#' mean over repeats if there are several. They leave out the dependence between
+#' folds that share training rows, so they and the p-values of the paired
+#' differences are approximate and tend to be too small.
 #'
 #' @section Run length and parallel work:
 #' Unless `draws` is given, each fit runs until the Monte Carlo error of its
-#' held-out predictions is about 3% of their predictive standard deviation
+#' held-out predictions is about 4% of their predictive standard deviation
 #' (root mean square, on the link scale). That takes far fewer sweeps than
 #' inclusion probabilities need. The rule never sees the held-out responses.
 #'
@@ -86,13 +86,14 @@
 #' cv
 #' head(cv$predictions)
 #' @export
-cv_ogbart <- function(X, ...) {
+cv_ogbart <- function(X, ...) { # nolint: object_name_linter.
   UseMethod("cv_ogbart")
 }
 
 #' @rdname cv_ogbart
 #' @export
-cv_ogbart.default <- function(X, y, groups = NULL, folds = 5, repeats = NULL,
+cv_ogbart.default <- function(X, # nolint: object_name_linter.
+                              y, groups = NULL, folds = 5, repeats = NULL,
                               ..., prior = ogbart_prior(), groupings = NULL,
                               id = NULL, balance = NULL, family = NULL,
                               event = NULL, assay = NULL, covariates = NULL,
@@ -102,6 +103,7 @@ cv_ogbart.default <- function(X, y, groups = NULL, folds = 5, repeats = NULL,
                               thin = NULL, threads = NULL, seed = NULL,
                               progress = NULL) {
   check_no_dots(...)
+  if (missing(y)) abort_ogbart("The response {.arg y} is missing.")
   control <- run_control(
     sampler, chains, warmup, draws, thin, threads, seed, progress
   )

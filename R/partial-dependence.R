@@ -73,7 +73,7 @@ partial_dependence <- function(fit, variables, ..., values = NULL,
 }
 
 # Draws times rows times grid points in a default call.
-dependence_budget <- 1e7
+dependence_budget <- 3e7
 
 #' Stop unless `x` is a positive whole number or `Inf`
 #' @noRd

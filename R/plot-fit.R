@@ -104,7 +104,8 @@ plot_risk_groups <- function(fit) {
       x = "Time", y = "Probability of survival",
       colour = "Fitted time", linetype = NULL
     ) +
-    theme_ogbart()
+    theme_ogbart() +
+    ggplot2::theme(legend.position = "right")
 }
 
 kaplan_meier <- function(fit, rows) {

@@ -127,24 +127,25 @@ predict_draws <- function(fit, rows) {
 }
 
 predict_survival <- function(fit, rows, weights, times, interval, tails) {
-  columns <- if (interval == "none") "fit" else interval_columns
+  banded <- interval != "none"
   values <- summarise_link(fit, rows, function(link, index) {
     noise <- noise_draws(fit, weights[index])
     do.call(cbind, lapply(times, function(time) {
       alive <- link
       alive[] <- stats::pnorm(link, log(time), noise)
-      cbind(
-        colMeans(alive),
-        if (interval != "none") column_quantiles(alive, tails)
-      )
+      means <- cbind(colMeans(alive))
+      if (banded) cbind(means, column_quantiles(alive, tails)) else means
     }))
   })
   labels <- list(rows$names, as.character(times))
-  if (interval == "none") {
+  if (!banded) {
     return(structure(values, dimnames = labels))
   }
-  dim(values) <- c(nrow(values), length(columns), length(times))
-  structure(aperm(values, c(1L, 3L, 2L)), dimnames = c(labels, list(columns)))
+  dim(values) <- c(nrow(values), length(interval_columns), length(times))
+  structure(
+    aperm(values, c(1L, 3L, 2L)),
+    dimnames = c(labels, list(interval_columns))
+  )
 }
 
 interval_columns <- c("fit", "lwr", "upr")

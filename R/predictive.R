@@ -2,7 +2,7 @@
 # draws by rows matrix from link_draws(). It is only ever built for a chunk of
 # rows, which bounds the memory that a prediction takes.
 
-#' Call `fun(link, index)` on each chunk; `index` places the chunk in `rows`
+#' Call `fun(link, index)` on blocks of rows; `index` places them in `rows`
 #' @noRd
 map_link_chunks <- function(fit, rows, fun) {
   if (nrow(rows$x) == 0L) {
@@ -10,12 +10,19 @@ map_link_chunks <- function(fit, rows, fun) {
   }
   chunks <- row_chunks(fit, rows)
   sizes <- vapply(chunks, function(chunk) nrow(chunk$x), integer(1L))
-  indices <- split(seq_len(sum(sizes)), rep(seq_along(sizes), sizes))
-  Map(
-    function(chunk, index) fun(link_draws(fit, chunk), index),
-    unname(chunks), indices
-  )
+  # The summaries make several copies of `link`, so they get it in small blocks.
+  width <- max(1, block_cells %/% n_draws(fit))
+  map_blocks <- function(chunk, before) {
+    link <- link_draws(fit, chunk)
+    columns <- seq_len(ncol(link))
+    lapply(unname(split(columns, (columns - 1L) %/% width)), function(block) {
+      fun(link[, block, drop = FALSE], before + block)
+    })
+  }
+  do.call(c, Map(map_blocks, chunks, cumsum(sizes) - sizes))
 }
+
+block_cells <- 1e5
 
 #' Stack the results of `fun`, which has a row for each column of `link`
 #' @noRd

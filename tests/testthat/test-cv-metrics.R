@@ -62,3 +62,12 @@ test_that("balanced deviance is deviance on replicated events", {
     -2 * sum(dbinom(y, 1, 3 * p / (1 + 2 * p), log = TRUE)[rows])
   )
 })
+
+test_that("repeats add their own disagreement to the error", {
+  metric <- total_metric(c(1, 4, 2, 7), rep(1, 4))
+  error <- function(...) pooled_error(pool_repeats(list(...)), 1:4)
+  expect_equal(error(metric), 2 * sd(c(1, 4, 2, 7)))
+  expect_equal(error(metric, metric), error(metric))
+  worse <- total_metric(c(1, 4, 2, 7) + 1, rep(1, 4))
+  expect_equal(error(metric, worse)^2, error(metric)^2 + var(c(14, 18)) / 2)
+})

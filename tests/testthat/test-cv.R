@@ -165,6 +165,17 @@ test_that("two worker processes give the sequential result", {
   sequential <- run()
   previous <- future::plan(future::multisession, workers = 2)
   withr::defer(future::plan(previous))
+  # Under load_all() there is no installed copy for the workers to find.
+  path <- getNamespaceInfo("ogbart", "path")
+  start <- function(worker) {
+    if (!dir.exists(file.path(path, "Meta"))) {
+      pkgload::load_all(path, compile = FALSE, helpers = FALSE, quiet = TRUE)
+    }
+    Sys.getpid()
+  }
+  environment(start) <- list2env(list(path = path), parent = baseenv())
+  workers <- future.apply::future_sapply(1:2, start, future.seed = NULL)
+  expect_length(setdiff(workers, Sys.getpid()), 2)
   expect_identical(run(), sequential)
 })
 

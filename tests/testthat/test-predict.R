@@ -52,6 +52,14 @@ test_that("the default is the posterior mean of the response", {
   }
 })
 
+test_that("a formula fit finds covariates and offset in newdata", {
+  data <- small_data()
+  table <- data.frame(data$x, y = data$y, age = sqrt(1:80), base = 1:80 / 50)
+  fit <- quick_fit(y ~ . + offset(base), table, covariates = ~age)
+  expect_equal(unname(predict(fit, table[9:7, ])), unname(fitted(fit)[9:7]))
+  expect_length(predict(fit, table[0, ]), 0)
+})
+
 test_that("classes come back in the type of y", {
   fit <- small_fit("probit")
   classes <- predict(fit, type = "class")
@@ -137,7 +145,7 @@ test_that("predictions leave the random stream alone", {
 test_that("rows in different chunks keep their own weights", {
   fit <- small_fit()
   x <- small_data()$x
-  rows <- rep_len(1:7, 30000)
+  rows <- rep_len(1:7, 34000)
   weights <- 2^(1:7)
   expect_gt(length(row_chunks(fit, training_rows(fit$data, rows))), 1)
   bands <- function(rows) {
