@@ -83,11 +83,13 @@ oracle_survival <- function(problem) {
     ))
   }
   best <- stats::optim(c(mean(y), 0), loss, control = list(reltol = 1e-14))$par
-  scale <- 4 * exp(best[2])
+  # Four standard deviations of a row of average weight.
+  scale <- 4 * exp(best[2]) / sqrt(mean(weights))
   list(
     row = seq_along(y), value = (y - best[1]) / scale,
     side = 1 - problem$status, precision = weights, center = best[1],
-    scale = scale, sigma_scale = 1 / 4, leaf = 0.5, coefficient_sd = 0.5
+    scale = scale, sigma_scale = exp(best[2]) / scale, leaf = 0.5,
+    coefficient_sd = 0.5
   )
 }
 

@@ -83,7 +83,8 @@ oracle_forests <- function(problem, design, chance) {
   branches <- list()
   depth <- 0
   repeat {
-    splits <- stats::runif(length(nodes$draw)) < 0.95 / (1 + depth)^2
+    split_chance <- problem$gamma / (1 + depth)^problem$beta
+    splits <- stats::runif(length(nodes$draw)) < split_chance
     leaves[[depth + 1]] <- oracle_take(nodes[c("draw", "share")], !splits)
     if (!any(splits)) break
     nodes <- oracle_take(nodes, splits)

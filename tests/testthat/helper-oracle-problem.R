@@ -1,6 +1,8 @@
 # A problem small enough for the oracle and lopsided enough that no wrong ratio
 # cancels: groups differ in size, A and B share two variables, x3 mirrors x2 and
-# x5 mirrors x1, x4 has ties, and two repeated rows pin sigma down.
+# x5 mirrors x1, x4 has ties, and two repeated rows pin sigma down. Its tree
+# prior gives more bare roots than the default, so that growing and pruning
+# alone can mix, and more deep trees, where ratios are easiest to get wrong.
 oracle_problem <- function(family = "gaussian", changes = list()) {
   problem <- list(
     x = data.frame(
@@ -20,6 +22,8 @@ oracle_problem <- function(family = "gaussian", changes = list()) {
     ),
     status = if (family == "survival") c(1, 1, 1, 0, 1, 1, 0, 0, 1, 1),
     trees = 3,
+    gamma = 0.7,
+    beta = 1.3,
     alpha_mean = 1.5,
     psi_mean = 2.5,
     bandwidth_mean = 0.1
@@ -40,6 +44,7 @@ oracle_variants <- function() {
   gaps$x2[c(2, 6, 10)] <- NA
   gaps$x5 <- factor(c("p", NA, "r", "q", "r", "q", "p", NA, "p", "q"))
   list(
+    "the default tree prior" = list(gamma = 0.95, beta = 2),
     "hard trees" = list(bandwidth_mean = 0),
     "no groups" = list(groups = NULL),
     "alpha = psi = Inf" = list(alpha_mean = Inf, psi_mean = Inf),

@@ -1,0 +1,103 @@
+# Runs the sampler on an oracle problem and compares the two.
+
+skip_unless_slow <- function() {
+  testthat::skip_if_not(
+    identical(Sys.getenv("OGBART_SLOW_TESTS"), "true"),
+    "OGBART_SLOW_TESTS is not true"
+  )
+}
+
+problem_data <- function(problem) {
+  y <- problem$y
+  if (problem$family == "survival") {
+    testthat::skip_if_not_installed("survival")
+    y <- survival::Surv(y, problem$status)
+  }
+  suppressMessages(prepare_data(
+    problem$x, y, problem$groups,
+    covariates = problem$covariates, weights = problem$weights,
+    offset = problem$offset
+  ))
+}
+
+problem_prior <- function(problem, ...) {
+  learned <- function(mean) if (mean %in% c(0, Inf)) mean else exp_prior(mean)
+  ogbart_prior(
+    trees = problem$trees, gamma = problem$gamma, beta = problem$beta,
+    alpha = learned(problem$alpha_mean),
+    psi = learned(problem$psi_mean),
+    bandwidth = learned(problem$bandwidth_mean),
+    ...
+  )
+}
+
+problem_fit <- function(problem, sampler = "collapsed", hooks = list(),
+                        prior = problem_prior(problem), draws = 10000,
+                        thin = 7, seed = 1) {
+  control <- run_control(
+    sampler = sampler, chains = 2, warmup = 1000, draws = draws, thin = thin,
+    threads = 2, seed = seed, progress = FALSE
+  )
+  control[names(hooks)] <- hooks
+  fit_model(problem_data(problem), prior, control)
+}
+
+# A row per draw, with columns named as the oracle names them.
+sampled_features <- function(fit, problem, design = oracle_design(problem),
+                             probability = problem$family == "probit") {
+  branches <- branch_table(fit)
+  key <- function(table) table$group * ncol(design$x) + table$variable
+  membership <- match(key(branches), key(design))
+  numbered <- function(draws, label) {
+    if (!is.null(draws)) colnames(draws) <- paste(label, seq_len(ncol(draws)))
+    draws
+  }
+  link <- link_draws(fit, training_rows(fit$data))
+  fitted <- if (probability) stats::pnorm(link) else link
+  parameters <- fit$parameters
+  cbind(
+    oracle_split_features(branches$draw, membership, design, nrow(link)),
+    numbered(fitted, "fitted"),
+    numbered(fit$coefficients, "coefficient"),
+    parameters[, colnames(parameters) != "branches", drop = FALSE],
+    log_leaf_scale = log(parameters[, "leaf_scale"])
+  )
+}
+
+# Means of correlated draws, with standard errors from batch means.
+batch_means <- function(draws, batches = 100) {
+  batch <- ceiling(seq_len(nrow(draws)) * batches / nrow(draws))
+  means <- rowsum(draws, batch) / tabulate(batch)
+  list(mean = colMeans(draws), se = apply(means, 2, stats::sd) / sqrt(batches))
+}
+
+mean_gaps <- function(sampled, exact) {
+  name <- names(exact$mean)
+  se <- sqrt(sampled$se[name]^2 + exact$se^2)
+  data.frame(
+    exact = exact$mean, sampled = sampled$mean[name], se = se,
+    z = (sampled$mean[name] - exact$mean) / se
+  )
+}
+
+# Over 1,500 means are compared in all, so a right sampler strays past 4.5
+# standard errors somewhere under a few seeds in a hundred. The cap on the
+# errors stops a chain that barely moves from passing on wide tolerances.
+expect_same_means <- function(sampled, exact, max_inclusion_se = 0.008) {
+  gaps <- mean_gaps(sampled, exact)
+  is_inclusion <- grepl("^(variable|group|membership) ", rownames(gaps))
+  vague <- is_inclusion & gaps$se > max_inclusion_se
+  wrong <- gaps[!is.finite(gaps$z) | abs(gaps$z) > 4.5 | vague, ]
+  testthat::expect(nrow(wrong) == 0, paste(
+    c(
+      "Means differ, or their errors are too large to tell:",
+      utils::capture.output(print(wrong, digits = 3))
+    ),
+    collapse = "\n"
+  ))
+}
+
+expect_posterior <- function(problem, exact, ...) {
+  draws <- sampled_features(problem_fit(problem, ...), problem)
+  expect_same_means(batch_means(draws), exact)
+}
