@@ -23,7 +23,7 @@ sampler_means <- function(reference, family, sampler) {
       alpha = ogbart::exp_prior(settings$alpha_mean),
       psi = ogbart::exp_prior(settings$psi_mean)
     ),
-    sampler = sampler, chains = 4, warmup = 2000, draws = 50000, thin = 10,
+    sampler = sampler, chains = 4, warmup = 2000, draws = 20000, thin = 20,
     seed = 1, progress = FALSE
   ))
   included <- function(level, names) {
@@ -45,7 +45,7 @@ oracle_means <- function(reference, family, oracle) {
     x = as.data.frame(reference$X), groups = reference$groups,
     family = family, y = reference[[family]]$y
   ))
-  prior_draws <- oracle$oracle_prior(problem, blocks = 200)
+  prior_draws <- oracle$oracle_prior(problem, blocks = 120)
   means <- oracle$oracle_posterior(problem, prior_draws)$mean
   split(unname(means), sub(" [0-9]+$", "", names(means)))
 }

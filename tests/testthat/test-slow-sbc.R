@@ -26,8 +26,8 @@ calibration_ranks <- function(problem, sampler, replicates) {
   sapply(seq_len(replicates), function(i) {
     truth <- truths[i, , drop = FALSE]
     response <- joint_responses(problem, truth)
-    control$seed <- i
-    fit <- fit_model(joint_data(data, problem, response), prior, control)
+    seeded <- replace(control, "seed", i)
+    fit <- fit_model(joint_data(data, problem, response), prior, seeded)
     draws <- sampled_features(fit, problem, probability = FALSE)
     values <- rbind(
       calibration_quantities(problem, truth, response),
