@@ -298,3 +298,14 @@ test_that("a column constant within a fold does no harm, but y is an error", {
     expect_error(validate(d$x, y), "fold", class = "ogbart_error")
   }
 })
+
+# Nothing in these data keeps sigma from zero.
+test_that("a y that can be fitted exactly stays finite", {
+  x <- oracle_problem()$x
+  covariates <- oracle_row_terms("gaussian")$covariates
+  for (seed in 1:3) {
+    fit <- function(...) fault_fit(x, ..., draws = 500, thin = 10, seed = seed)
+    expect_finite_fit(fit(x$x1))
+    expect_finite_fit(fit(covariates[, "age"], covariates = covariates))
+  }
+})
