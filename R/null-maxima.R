@@ -14,8 +14,6 @@ null_maxima <- function(fit, items, permutations, threads) {
     order <- with_fixed_seed(seed, sample.int(nrow(fit$data$x)))
     list(response = sampler_response(fit$data, fit$scaling, order), seed = seed)
   }
-  # Both samplers have the same posterior, so the quicker one does.
-  fit$run$sampler <- "collapsed"
   with_engine(fit, control, function(run) {
     batches <- split(seeds, (seq_along(seeds) - 1L) %/% 64L)
     maxima <- lapply(batches, function(seeds) {
@@ -28,15 +26,17 @@ null_maxima <- function(fit, items, permutations, threads) {
 
 #' About five times the fit's sweeps in all, within bounds
 #'
-#' Noise in a short refit can only raise its maximum, which errs on the safe
-#' side. Without signal chains mix fast, so long refits would gain nothing.
+#' Noise raises a maximum, so a refit must never be more precise than the fit.
+#' Without signal chains mix fast, and long refits would gain nothing.
 #' @noRd
 null_schedule <- function(fit, permutations) {
   run <- fit$run
-  sweeps <- run$chains * (run$warmup + as.double(run$draws) * run$thin)
-  each <- min(max(5 * sweeps / permutations, 1500), 6000)
+  sampled <- as.double(n_draws(fit)) * run$thin
+  share <- 5 * (sampled + run$chains * as.double(run$warmup)) / permutations
+  sweeps <- min(max(share, 1200), 6000, sampled)
+  draws <- min(400L, n_draws(fit))
   list(
-    warmup = 300L, draws = 400L, thin = round((each - 300) / 400),
+    warmup = min(300L, run$warmup), draws = draws, thin = sweeps %/% draws,
     label = "Refitting to shuffled responses"
   )
 }

@@ -3,7 +3,7 @@
 TARGET_ERROR <- 0.02
 MOST_DRAWS_KEPT <- 4000L
 # In the units of sweep_work(): about a minute of one core.
-WORK_CAP <- 3e10
+WORK_CAP <- 2e10
 
 #' A rough count of the nanoseconds that the trees of one sweep take
 #' @noRd

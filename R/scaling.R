@@ -87,19 +87,20 @@ user_parameters <- function(chain, fit) {
     alpha = shown("alpha"),
     psi = shown("psi"),
     branches = chain$branches,
-    log_likelihood = chain$log_likelihood + likelihood_constant(fit)
+    log_likelihood = chain$log_likelihood + likelihood_rest(chain$sigma, fit)
   )
 }
 
 #' The terms of the log likelihood that the sampler leaves out
 #' @noRd
-likelihood_constant <- function(fit) {
+likelihood_rest <- function(sigma, fit) {
   observed <- observed_rows(fit$data)
   seen <- observed$side == 0
   terms <- log(observed$weight[seen] / (2 * pi)) / 2 -
     log(sigma_unit(fit$scaling))
   is_time <- fit$data$response$family == "survival"
-  sum(terms) - if (is_time) sum(log(fit$data$response$y[seen])) else 0
+  jacobian <- if (is_time) sum(log(fit$data$response$y[seen])) else 0
+  sum(terms) - jacobian - sum(seen) * log(sigma)
 }
 
 #' A chain's draws of the coefficients, per unit of each covariate

@@ -5,15 +5,18 @@ use crate::error::{Result, ensure};
 use crate::forest::TreeReader;
 use crate::kernels::{difference, dot};
 use crate::model::Model;
-use crate::moves::{self, Handover, Move, MoveSet, TreeUpdate};
+use crate::moves::{self, Handover, InformedGrowth, JointLeaves, Move, MoveSet, TreeUpdate};
 use crate::parallel::Signal;
-use crate::random::Rng;
+use crate::random::{Rng, index, uniform};
 use crate::scales::draw_scale;
 use crate::split::{SplitProbabilities, Urn};
 use crate::tree::{Node, Precisions, ReachCache, Tree};
 
 /// Sweeps between recomputations of the residual, whose running updates gather rounding error.
 const REFRESH_INTERVAL: u64 = 256;
+/// The work spent on these moves, relative to that on updating the trees.
+const GROWTH_SHARE: f64 = 0.4;
+const HANDOVER_SHARE: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sampler {
@@ -57,15 +60,13 @@ impl State<'_> {
         Precisions { noise: self.sigma.powi(-2), leaf: self.leaf_scale.powi(-2) }
     }
 
-    /// Draws a new branch's membership from the prior, given the others, and counts it.
+    /// Draws a new branch's membership from the prior, given the others.
     #[inline]
     pub fn draw_membership(&mut self) -> u32 {
-        let membership = match &self.explicit {
+        match &self.explicit {
             Some(probabilities) => probabilities.draw(&mut self.rng),
             None => self.urn.draw(&mut self.rng),
-        };
-        self.urn.add(membership);
-        membership
+        }
     }
 }
 
@@ -73,7 +74,9 @@ pub struct Chain<'a> {
     pub state: State<'a>,
     moves: MoveSet,
     tree_update: TreeUpdate,
+    informed_growth: InformedGrowth,
     handover: Handover,
+    joint_leaves: JointLeaves,
     has_overlap: bool,
     sweeps: u64,
     fit: Column,
@@ -124,7 +127,9 @@ impl<'a> Chain<'a> {
             },
             moves,
             tree_update: TreeUpdate::new(moves),
+            informed_growth: InformedGrowth::new(model),
             handover: Handover::new(model),
+            joint_leaves: JointLeaves::new(model),
             has_overlap: prior.memberships.overlap(),
             sweeps: 0,
             fit: zeros.clone(),
@@ -141,11 +146,13 @@ impl<'a> Chain<'a> {
             signal.check()?;
             self.tree_update.run(&mut self.state, tree)?;
         }
+        if self.moves.contains(Move::JointLeaves) && self.sweeps % self.joint_leaves.interval == 0 {
+            self.joint_leaves.run(&mut self.state);
+        }
         self.update_scales();
         self.update_groups();
-        // Handovers integrate the latent target out, so it is drawn afresh straight after them.
-        if self.state.explicit.is_none() && self.moves.contains(Move::Handover) {
-            self.handover.run(&mut self.state)?;
+        if self.state.explicit.is_none() {
+            self.change_variables()?;
         }
         self.sweeps += 1;
         if self.sweeps % REFRESH_INTERVAL == 0 {
@@ -156,11 +163,6 @@ impl<'a> Chain<'a> {
             self.draw_target();
         }
         Ok(())
-    }
-
-    /// Tries the variables that best explain the residual. For warm-up only: it is not exact.
-    pub fn scout(&mut self) -> Result<()> {
-        moves::scout(&mut self.state, &mut self.tree_update)
     }
 
     pub fn parameters(&self) -> Parameters {
@@ -177,7 +179,7 @@ impl<'a> Chain<'a> {
     pub fn log_likelihood(&mut self) -> f64 {
         let State { model, target, residual, sigma, .. } = &self.state;
         difference(&mut self.fit, target, residual);
-        model.response.family.log_likelihood(&self.fit, *sigma, &mut self.scratch)
+        model.response.log_likelihood(&self.fit, *sigma, &mut self.scratch)
     }
 
     fn update_coefficients(&mut self) {
@@ -219,6 +221,25 @@ impl<'a> Chain<'a> {
         }
     }
 
+    /// The moves that score every variable.
+    fn change_variables(&mut self) -> Result<()> {
+        let Self { state, tree_update, informed_growth, handover, .. } = self;
+        if self.moves.contains(Move::InformedGrowth) {
+            for _ in 0..scans_this_sweep(GROWTH_SHARE, 0.2, state) {
+                let tree = index(&mut state.rng, state.trees.len());
+                tree_update
+                    .run_with(state, tree, |tree, state| informed_growth.propose(tree, state))?;
+            }
+        }
+        // Handovers integrate a latent target out, so they come just before it is drawn again.
+        if self.moves.contains(Move::Handover) {
+            for _ in 0..scans_this_sweep(HANDOVER_SHARE, 0.8, state) {
+                handover.run(state)?;
+            }
+        }
+        Ok(())
+    }
+
     fn recompute_fit(&mut self) {
         let State { model, trees, cache, coefficients, .. } = &self.state;
         self.fit.fill(Default::default());
@@ -231,6 +252,14 @@ impl<'a> Chain<'a> {
         model.response.family.draw_target(&self.fit, *sigma, target, rng);
         difference(residual, target, &self.fit);
     }
+}
+
+/// How many times to make a move so that it takes `share` times the work of the trees, however
+/// many variables it scores. `overhead` is its other work, in the same unit.
+fn scans_this_sweep(share: f64, overhead: f64, state: &mut State) -> usize {
+    let design = state.model.design;
+    let scan = design.variables() as f64 * (1.0 + design.rows as f64 / 50.0) + 1000.0;
+    (share / (overhead + scan / state.model.tree_sweep_work()) + uniform(&mut state.rng)) as usize
 }
 
 impl Parameters {

@@ -19,10 +19,3 @@ pub mod run;
 pub mod scales;
 pub mod split;
 pub mod tree;
-pub fn tune(i: usize, default: f64) -> f64 {
-    static T: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new();
-    T.get_or_init(|| {
-        (0..16).map(|i| std::env::var(format!("T{i}")).ok().and_then(|s| s.parse().ok())).collect()
-    })[i]
-        .unwrap_or(default)
-}

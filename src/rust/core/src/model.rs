@@ -1,10 +1,11 @@
 //! Everything that stays fixed while a chain runs.
 
-use crate::column::{self, Column};
+use crate::column::{self, Block, Column};
 use crate::covariates::Covariates;
 use crate::data::{Design, RawMatrix};
 use crate::error::{Result, ensure};
 use crate::family::{self, Family, Observations};
+use crate::kernels::dot;
 use crate::split::Memberships;
 use crate::tree::TreePrior;
 
@@ -42,6 +43,7 @@ pub struct Response {
     pub root_weights: Column,
     /// Rows with a positive weight. With none, a chain samples the prior.
     pub informative_rows: usize,
+    ones: Column,
     rows: usize,
 }
 
@@ -59,8 +61,16 @@ impl Response {
             covariates: Covariates::new(covariates, weights, coefficient_sd)?,
             root_weights: column::from_fn(weights.len(), |i| weights[i].sqrt()),
             informative_rows: weights.iter().filter(|&&weight| weight > 0.0).count(),
+            ones: column::from_fn(weights.len(), |_| 1.0),
             rows: weights.len(),
         })
+    }
+
+    /// The log likelihood of what was observed, less terms free of the fit.
+    pub fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64 {
+        scratch.fill(Block::default());
+        self.family.add_log_likelihood(fit, sigma, scratch);
+        dot(scratch, &self.ones)
     }
 }
 
@@ -83,5 +93,11 @@ impl<'a> Model<'a> {
             "the prior is invalid",
         )?;
         Ok(Self { design, prior, response })
+    }
+
+    /// A rough count of the nanoseconds that updating every tree takes. Costly moves are rationed
+    /// against it, since the clock would make runs irreproducible.
+    pub fn tree_sweep_work(self) -> f64 {
+        (self.prior.trees * (300 + self.design.rows)) as f64
     }
 }

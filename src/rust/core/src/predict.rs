@@ -271,7 +271,7 @@ impl<'p, 'a> Tile<'p, 'a> {
                 if predictor.probability {
                     normal_cdf(&mut total);
                 }
-                let is_row = &self.cache.columns()[ReachCache::ROOT as usize];
+                let is_row = self.cache.reach(ReachCache::ROOT);
                 out[draw] += dot(&total, is_row) / predictor.rows as f64;
             }
         }

@@ -51,7 +51,6 @@ pub struct Run {
 pub fn run(mut chain: Chain, schedule: Schedule, signal: &Signal) -> Result<Run> {
     let (mut trees, mut draws) = (StoredTrees::default(), Vec::new());
     reserve(&mut draws, schedule.draws)?;
-    let scouting_interval = scouting_interval(&chain);
     let mut done = 0;
     let mut sweep = |chain: &mut Chain| {
         done += 1;
@@ -60,13 +59,7 @@ pub fn run(mut chain: Chain, schedule: Schedule, signal: &Signal) -> Result<Run>
         }
         chain.sweep(signal)
     };
-    for i in 0..schedule.warmup {
-        // The second half of warm-up forgets what scouting got wrong.
-        if i < schedule.warmup / 2 && i % scouting_interval == 0 && chain.state.explicit.is_none() {
-            chain.scout()?;
-        }
-        sweep(&mut chain)?;
-    }
+    (0..schedule.warmup).try_for_each(|_| sweep(&mut chain))?;
     for _ in 0..schedule.draws {
         (0..schedule.thin).try_for_each(|_| sweep(&mut chain))?;
         chain.state.trees.iter().try_for_each(|tree| trees.push(tree))?;
@@ -77,10 +70,4 @@ pub fn run(mut chain: Chain, schedule: Schedule, signal: &Signal) -> Result<Run>
         });
     }
     Ok(Run { trees, draws, rng: chain.state.rng })
-}
-
-/// Scouting scores every variable, so it is spaced out to cost about as much as the sweeps do.
-fn scouting_interval(chain: &Chain) -> u64 {
-    let model = chain.state.model;
-    (model.design.variables() / (25 * model.prior.trees)).clamp(10, 50) as u64
 }

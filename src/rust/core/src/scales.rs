@@ -3,7 +3,7 @@
 use crate::random::{Rng, exponential, gamma};
 
 /// Below this share of the response's range, single-precision rounding would pass for signal.
-const SMALLEST: f64 = 1e-5;
+const SMALLEST: f64 = 1e-4;
 
 /// Draws the standard deviation of `count` zero-mean normals from its conditional.
 ///

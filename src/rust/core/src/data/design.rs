@@ -13,8 +13,6 @@ pub struct Design {
     pub rows: usize,
     /// Per variable: the number of levels of a factor, or zero.
     pub levels: Vec<u32>,
-    /// Per variable: Σ_i (x_i − ½)².
-    pub spread: Column,
     columns: Vec<Block>,
     has_missing: Vec<bool>,
     /// An 8-bit copy for scoring, in which factors and missing values are zero.
@@ -32,25 +30,25 @@ impl Design {
         ensure_memory(workers.threads * x.rows * Scale::BYTES_PER_ROW + 64 * x.columns)?;
 
         let tasks = columns.chunks_mut(blocks * PANEL).zip(panels.chunks_mut(x.rows));
-        let summaries = workers.map(tasks.enumerate(), |(p, (columns, panel)), signal| {
+        let has_missing = workers.map(tasks.enumerate(), |(p, (columns, panel)), signal| {
             let mut scale = Scale::default();
-            let mut summaries = Vec::with_capacity(PANEL);
+            let mut has_missing = Vec::with_capacity(PANEL);
             for (lane, column) in columns.chunks_mut(blocks).enumerate() {
                 signal.check()?;
                 let j = p * PANEL + lane;
                 let ranks = &mut column::values_mut(column)[..x.rows];
                 scale.fit(x.column(j), levels[j]);
                 scale.apply_to_training(x.column(j), ranks);
-                let spread = if levels[j] == 0 { quantise(ranks, lane, panel) } else { 0.0 };
-                summaries.push((spread, ranks.iter().any(|rank| rank.is_nan())));
+                if levels[j] == 0 {
+                    quantise(ranks, lane, panel);
+                }
+                has_missing.push(ranks.iter().any(|rank| rank.is_nan()));
             }
-            Ok(summaries)
+            Ok(has_missing)
         })?;
 
-        let (spread, has_missing): (Vec<f64>, Vec<bool>) = summaries.into_iter().flatten().unzip();
-        // Padding repeats a real spread, so that it never stands out as a candidate.
-        let spread = column::from_fn(panel_count * PANEL, |j| spread[j.min(x.columns - 1)]);
-        Ok(Self { rows: x.rows, levels: levels.to_vec(), spread, columns, has_missing, panels })
+        let has_missing = has_missing.concat();
+        Ok(Self { rows: x.rows, levels: levels.to_vec(), columns, has_missing, panels })
     }
 
     pub fn variables(&self) -> usize {
@@ -68,23 +66,22 @@ impl Design {
 
     /// A column with one element per variable, as [`Self::score`] needs.
     pub fn per_variable(&self, value: impl Fn(usize) -> f64) -> Column {
-        let padded = column::values(&self.spread).len();
+        let padded = self.variables().next_multiple_of(PANEL);
         column::from_fn(padded, |j| if j < self.variables() { value(j) } else { 0.0 })
     }
 
-    /// The inner product of `weights` with each variable's 8-bit copy, or with its square.
-    pub fn score(&self, weights: &[Block], squared: bool, scores: &mut [Block]) {
-        scan(&self.panels, &column::values(weights)[..self.rows], squared, scores);
+    /// Sums the odd and even parts of each row's polynomial, at every variable's 8-bit copy.
+    pub fn score(&self, coefficients: &[Column; 2], odd: &mut [Block], even: &mut [Block]) {
+        let coefficients =
+            coefficients.each_ref().map(|column| &column::values(column)[..self.rows]);
+        scan(&self.panels, coefficients, odd, even);
     }
 }
 
-/// Writes one variable into its panel and returns its spread.
-fn quantise(ranks: &[f32], lane: usize, panel: &mut [PanelRow]) -> f64 {
-    let mut squares = 0;
+/// Writes one variable into its panel.
+fn quantise(ranks: &[f32], lane: usize, panel: &mut [PanelRow]) {
     for (row, &rank) in panel.iter_mut().zip(ranks) {
         let centred = (rank - 0.5) * SCAN_SCALE as f32;
         row.0[lane] = (centred + 0.5f32.copysign(centred)) as i8;
-        squares += i64::from(row.0[lane]).pow(2);
     }
-    squares as f64 / SCAN_SCALE.powi(2)
 }

@@ -2,7 +2,7 @@
 
 use super::Observations;
 use crate::column::{self, Block, Column};
-use crate::kernels::{difference, log_normal_cdf_gradient, log_normal_cdf_sum, multiply};
+use crate::kernels::add_log_normal_cdf;
 use crate::random::{Rng, normal_above};
 
 pub struct Censored {
@@ -44,20 +44,8 @@ impl Censored {
         }
     }
 
-    pub fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64 {
-        self.margins(fit, sigma, scratch);
-        log_normal_cdf_sum(scratch, &self.count)
-    }
-
-    pub fn gradient(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
-        self.margins(fit, sigma, out);
-        log_normal_cdf_gradient(out);
-        multiply(out, &self.direction, sigma.recip() as f32);
-        multiply(out, &self.count, 1.0);
-    }
-
-    fn margins(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
-        difference(out, fit, &self.bound);
-        multiply(out, &self.direction, sigma.recip() as f32);
+    pub fn add_log_likelihood(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
+        let rows = [&*self.bound, &self.direction, &self.count];
+        add_log_normal_cdf(out, fit, rows, sigma.recip() as f32);
     }
 }

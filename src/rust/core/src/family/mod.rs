@@ -26,14 +26,8 @@ pub trait Family: Send + Sync {
     /// Writes the observed part of the target, and draws the rest given the fit.
     fn draw_target(&self, fit: &[Block], sigma: f64, target: &mut [Block], rng: &mut Rng);
 
-    /// The log likelihood of what was observed, less a constant.
-    fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64;
-
-    /// The derivative of the log likelihood in each row's fit.
-    fn gradient(&self, fit: &[Block], sigma: f64, out: &mut [Block], scratch: &mut [Block]);
-
-    /// Roughly the information in a row, relative to seeing its target. It tunes proposals only.
-    fn relative_information(&self) -> f64;
+    /// Adds each row's log likelihood of what was observed, less terms free of the fit, to `out`.
+    fn add_log_likelihood(&self, fit: &[Block], sigma: f64, out: &mut [Block]);
 }
 
 /// The response on the model's scale, with the centre and any offset taken off.

@@ -22,15 +22,7 @@ impl Family for Probit {
         self.0.draw_target(fit, sigma, target, rng);
     }
 
-    fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64 {
-        self.0.log_likelihood(fit, sigma, scratch)
-    }
-
-    fn gradient(&self, fit: &[Block], sigma: f64, out: &mut [Block], _scratch: &mut [Block]) {
-        self.0.gradient(fit, sigma, out);
-    }
-
-    fn relative_information(&self) -> f64 {
-        0.5
+    fn add_log_likelihood(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
+        self.0.add_log_likelihood(fit, sigma, out);
     }
 }

@@ -4,7 +4,6 @@ use super::censored::Censored;
 use super::gaussian::Gaussian;
 use super::{Family, Observations};
 use crate::column::Block;
-use crate::kernels::add_scaled;
 use crate::random::Rng;
 
 pub struct Survival {
@@ -24,18 +23,8 @@ impl Family for Survival {
         self.censored.draw_target(fit, sigma, target, rng);
     }
 
-    fn log_likelihood(&self, fit: &[Block], sigma: f64, scratch: &mut [Block]) -> f64 {
-        self.events.log_likelihood(fit, sigma, scratch)
-            + self.censored.log_likelihood(fit, sigma, scratch)
-    }
-
-    fn gradient(&self, fit: &[Block], sigma: f64, out: &mut [Block], scratch: &mut [Block]) {
-        self.events.gradient(fit, sigma, out, scratch);
-        self.censored.gradient(fit, sigma, scratch);
-        add_scaled(out, std::iter::once((&*scratch, 1.0)));
-    }
-
-    fn relative_information(&self) -> f64 {
-        0.7
+    fn add_log_likelihood(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
+        self.events.add_log_likelihood(fit, sigma, out);
+        self.censored.add_log_likelihood(fit, sigma, out);
     }
 }

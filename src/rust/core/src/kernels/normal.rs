@@ -1,9 +1,8 @@
-//! The normal distribution function Φ, to single precision far into both tails.
+//! Normal likelihoods. Φ is good to single precision far into both tails.
 
 use pulp::{Arch, Simd};
 
 use super::lanes::{Lanes, vectors, vectors_mut};
-use super::sums::tiles;
 use crate::column::Block;
 
 /// Minimax fit of Φ(−a) exp(a² / 2) / t in t = 1 / (1 + 0.3a), with relative error below 2e-7.
@@ -19,7 +18,6 @@ const TAIL: [f32; 10] = [
     0.072_940_15,
     -0.012_427_858,
 ];
-const DENSITY_AT_ZERO: f32 = 0.398_942_3;
 
 /// Φ(−|z|), kept as two factors because their product underflows.
 struct Tail<S: Simd> {
@@ -42,35 +40,45 @@ impl<S: Simd> Tail<S> {
     }
 }
 
-/// Σ count × log Φ(z).
-#[pulp::with_simd(log_normal_cdf_sum = Arch::new())]
+/// Adds count × log Φ((fit − bound) × direction × scale) to each element of `out`.
+#[pulp::with_simd(add_log_normal_cdf = Arch::new())]
 #[inline(always)]
-pub fn log_normal_cdf_sum_on<'a, S: Simd>(simd: S, z: &'a [Block], count: &'a [Block]) -> f64 {
-    let zero = Lanes::splat(simd, 0.0);
-    let mut total = 0.0;
-    for tile in tiles(z.len()) {
-        let mut sum = zero;
-        for (&z, &count) in vectors::<S>(&z[tile.clone()]).iter().zip(vectors::<S>(&count[tile])) {
-            let z = Lanes::new(simd, z);
-            let tail = Tail::at(z);
-            let factor = z.if_negative(tail.ratio, tail.complement());
-            let term = factor.ln() + z.if_negative(tail.log_kernel, zero);
-            sum = term.mul_add(Lanes::new(simd, count), sum);
-        }
-        total += sum.sum();
+pub fn add_log_normal_cdf_on<'a, S: Simd>(
+    simd: S,
+    out: &'a mut [Block],
+    fit: &'a [Block],
+    bound_direction_count: [&'a [Block]; 3],
+    scale: f32,
+) {
+    let [bound, direction, count] = bound_direction_count;
+    let margins = vectors::<S>(fit).iter().zip(vectors::<S>(bound)).zip(vectors::<S>(direction));
+    let outputs = vectors_mut::<S>(out).iter_mut().zip(vectors::<S>(count));
+    for (((&fit, &bound), &direction), (out, &count)) in margins.zip(outputs) {
+        let gap = Lanes::new(simd, fit) - Lanes::new(simd, bound);
+        let z = gap * Lanes::new(simd, direction) * scale;
+        let tail = Tail::at(z);
+        let factor = z.if_negative(tail.ratio, tail.complement());
+        let term = factor.ln() + z.if_negative(tail.log_kernel, z.constant(0.0));
+        *out = term.mul_add(Lanes::new(simd, count), Lanes::new(simd, *out)).raw;
     }
-    total
 }
 
-/// Replaces z by the derivative of log Φ at z.
-#[pulp::with_simd(log_normal_cdf_gradient = Arch::new())]
+/// Adds seen × scale × (fit − target)² to each element of `out`.
+#[pulp::with_simd(add_squared_error = Arch::new())]
 #[inline(always)]
-pub fn log_normal_cdf_gradient_on<'a, S: Simd>(simd: S, z: &'a mut [Block]) {
-    for slot in vectors_mut::<S>(z) {
-        let z = Lanes::new(simd, *slot);
-        let tail = Tail::at(z);
-        let density = z.if_negative(z.constant(1.0), tail.kernel) * DENSITY_AT_ZERO;
-        *slot = (density / z.if_negative(tail.ratio, tail.complement())).raw;
+pub fn add_squared_error_on<'a, S: Simd>(
+    simd: S,
+    out: &'a mut [Block],
+    fit: &'a [Block],
+    target_seen: [&'a [Block]; 2],
+    scale: f32,
+) {
+    let [target, seen] = target_seen;
+    let pairs = vectors::<S>(fit).iter().zip(vectors::<S>(target));
+    let outputs = vectors_mut::<S>(out).iter_mut().zip(vectors::<S>(seen));
+    for ((&fit, &target), (out, &seen)) in pairs.zip(outputs) {
+        let error = Lanes::new(simd, fit) - Lanes::new(simd, target);
+        *out = (error * error).mul_add(Lanes::new(simd, seen) * scale, Lanes::new(simd, *out)).raw;
     }
 }
 

@@ -13,72 +13,63 @@ pub const PANEL: usize = 64;
 #[repr(align(64))]
 pub struct PanelRow(pub [i8; PANEL]);
 
-/// Sets each variable's score to Σ_i weight_i x_i, or if `squared` to Σ_i weight_i x_i².
+/// Given a_i and b_i for each row, sets each variable's `odd` to Σ_i a_i x_i and its `even` to
+/// Σ_i b_i x_i².
 #[pulp::with_simd(scan = Arch::new())]
 #[inline(always)]
 pub fn scan_on<'a, S: Simd>(
     simd: S,
     panels: &'a [PanelRow],
-    weights: &'a [f32],
-    squared: bool,
-    scores: &'a mut [Block],
+    coefficients: [&'a [f32]; 2],
+    odd: &'a mut [Block],
+    even: &'a mut [Block],
 ) {
-    if squared {
-        scan_power::<S, true>(simd, panels, weights, scores);
-    } else {
-        scan_power::<S, false>(simd, panels, weights, scores);
-    }
-}
-
-#[inline(always)]
-fn scan_power<S: Simd, const SQUARED: bool>(
-    simd: S,
-    panels: &[PanelRow],
-    weights: &[f32],
-    scores: &mut [Block],
-) {
-    let scores = scores.chunks_exact_mut(PANEL / BLOCK);
-    for (panel, scores) in panels.chunks_exact(weights.len()).zip(scores) {
-        let mut sums = [Block::default(); PANEL / BLOCK];
-        for (row, &weight) in panel.iter().zip(weights) {
-            let mut widened = [Block::default(); PANEL / BLOCK];
+    const WIDTH: usize = PANEL / BLOCK;
+    let [linear, quadratic] = coefficients;
+    let outputs = odd.chunks_exact_mut(WIDTH).zip(even.chunks_exact_mut(WIDTH));
+    for (panel, (odd, even)) in panels.chunks_exact(linear.len()).zip(outputs) {
+        let [mut odd_sums, mut even_sums] = [[Block::default(); WIDTH]; 2];
+        for (row, (&a, &b)) in panel.iter().zip(linear.iter().zip(quadratic)) {
+            let mut widened = [Block::default(); WIDTH];
             for (wide, &narrow) in values_mut(&mut widened).iter_mut().zip(&row.0) {
                 *wide = f32::from(narrow);
             }
-            let weight = Lanes::splat(simd, weight);
-            for (sum, &x) in vectors_mut::<S>(&mut sums).iter_mut().zip(vectors::<S>(&widened)) {
+            let (a, b) = (Lanes::splat(simd, a), Lanes::splat(simd, b));
+            let sums =
+                vectors_mut::<S>(&mut odd_sums).iter_mut().zip(vectors_mut::<S>(&mut even_sums));
+            for ((odd, even), &x) in sums.zip(vectors::<S>(&widened)) {
                 let x = Lanes::new(simd, x);
-                let x = if SQUARED { x * x } else { x };
-                *sum = x.mul_add(weight, Lanes::new(simd, *sum)).raw;
+                *odd = x.mul_add(a, Lanes::new(simd, *odd)).raw;
+                *even = (x * x).mul_add(b, Lanes::new(simd, *even)).raw;
             }
         }
-        scores.copy_from_slice(&sums);
+        odd.copy_from_slice(&odd_sums);
+        even.copy_from_slice(&even_sums);
     }
 }
 
-/// Sets each weight to (e^score + e^−score) e^(−curvature × spread − shift) times
-/// Π_{0 < i < size} (ψq + i) / (ψ + i), and returns the shift, which prevents overflow.
+/// Sets each weight to e^(even − shift) (e^odd + e^−odd) Π_{0 < i < size} (ψq + i) / (ψ + i), and
+/// returns the shift, which prevents overflow. Variables whose q is zero do not count for it.
 #[pulp::with_simd(candidate_weights = Arch::new())]
 #[inline(always)]
 pub fn candidate_weights_on<'a, S: Simd>(
     simd: S,
-    score_spread_q: [&'a [Block]; 3],
-    curvature: f32,
+    odd_even_q: [&'a [Block]; 3],
     psi: f32,
     size: usize,
     weights: &'a mut [Block],
 ) -> f32 {
-    let [score, spread, q] = score_spread_q;
-    let terms = vectors::<S>(score).iter().zip(vectors::<S>(spread));
+    let [odd, even, q] = odd_even_q;
+    let terms = vectors::<S>(odd).iter().zip(vectors::<S>(even));
     let mut peak = Lanes::splat(simd, f32::MIN);
-    for (&score, &spread) in terms.clone() {
-        peak = peak.max(Lanes::new(simd, score).abs() - Lanes::new(simd, spread) * curvature);
+    for ((&odd, &even), &q) in terms.clone().zip(vectors::<S>(q)) {
+        let best = Lanes::new(simd, odd).abs() + Lanes::new(simd, even);
+        peak = peak.max((Lanes::new(simd, q) * -1.0).if_negative(best, best.constant(f32::MIN)));
     }
     let shift = peak.largest();
-    for (weight, (&score, &spread)) in vectors_mut::<S>(weights).iter_mut().zip(terms) {
-        let score = Lanes::new(simd, score);
-        let base = Lanes::new(simd, spread) * -curvature - shift;
-        *weight = ((base + score).exp_of_negative() + (base - score).exp_of_negative()).raw;
+    for (weight, (&odd, &even)) in vectors_mut::<S>(weights).iter_mut().zip(terms) {
+        let (odd, base) = (Lanes::new(simd, odd), Lanes::new(simd, even) - shift);
+        *weight = ((base + odd).exp_of_negative() + (base - odd).exp_of_negative()).raw;
     }
     for i in 1..size {
         let slope = Lanes::splat(simd, psi / (psi + i as f32));

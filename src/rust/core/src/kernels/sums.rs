@@ -9,10 +9,10 @@ use crate::column::{Block, Column};
 
 /// Blocks summed in single precision before the total goes on in double precision. A tile of
 /// every leaf also fits the first-level cache.
-pub const TILE: usize = 64;
+const TILE: usize = 64;
 
 #[inline(always)]
-pub fn tiles(len: usize) -> impl Iterator<Item = Range<usize>> {
+fn tiles(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.div_ceil(TILE)).map(move |tile| tile * TILE..len.min((tile + 1) * TILE))
 }
 
@@ -126,14 +126,5 @@ pub fn difference_on<'a, S: Simd>(simd: S, out: &'a mut [Block], a: &'a [Block],
     let pairs = vectors::<S>(a).iter().zip(vectors::<S>(b));
     for (out, (&a, &b)) in vectors_mut::<S>(out).iter_mut().zip(pairs) {
         *out = simd.sub_f32s(a, b);
-    }
-}
-
-/// Multiplies `out` by `scale` and, element by element, by `factor`.
-#[pulp::with_simd(multiply = Arch::new())]
-#[inline(always)]
-pub fn multiply_on<'a, S: Simd>(simd: S, out: &'a mut [Block], factor: &'a [Block], scale: f32) {
-    for (out, &factor) in vectors_mut::<S>(out).iter_mut().zip(vectors::<S>(factor)) {
-        *out = (Lanes::new(simd, *out) * Lanes::new(simd, factor) * scale).raw;
     }
 }

@@ -16,16 +16,17 @@ pub struct BranchBlock {
 }
 
 /// The chance of taking all the branches outright.
-fn whole() -> f64 {
-    crate::tune(1, 0.5)
-}
+const WHOLE: f64 = 0.85;
 
 impl BranchBlock {
+    /// A branch that is about to be grown, and so has no membership yet.
+    pub const ONE_NEW_BRANCH: Self = Self { membership: u32::MAX, size: 1, available: 0 };
+
     /// Takes the membership of a random branch, then all its branches or a uniform number of them.
     pub fn choose(urn: &Urn, rng: &mut Rng) -> Option<Self> {
         let membership = urn.random_branch(rng)?;
         let available = urn.in_membership(membership);
-        let size = if uniform(rng) < whole() { available } else { 1 + index(rng, available) };
+        let size = if uniform(rng) < WHOLE { available } else { 1 + index(rng, available) };
         Some(Self { membership, size, available })
     }
 
@@ -40,10 +41,10 @@ impl BranchBlock {
     /// The log probability, less a constant, of choosing the block from beside `others`.
     pub fn log_choice(self, others: usize) -> f64 {
         if others == 0 {
-            return (whole() * self.size as f64 + 1.0 - whole()).ln();
+            return (WHOLE * self.size as f64 + 1.0 - WHOLE).ln();
         }
         let inverse_binomial = (1..=self.size).map(|i| i as f64 / (others + i) as f64);
-        LogProduct::of(inverse_binomial.chain([1.0 - whole()]))
+        LogProduct::of(inverse_binomial.chain([1.0 - WHOLE]))
     }
 
     pub fn take_out(self, urn: &mut Urn) {

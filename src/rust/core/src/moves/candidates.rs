@@ -1,12 +1,11 @@
-//! The informed proposal of a handover: which membership should take a block, and which way up.
+//! The informed proposal: which membership should take a block, and which way up.
 //!
 //! It approximates prior × likelihood for every membership at once. Any approximation is valid,
 //! because [`Candidates::log_density`] is the true density of [`Candidates::draw`].
 
 use super::block::BranchBlock;
 use crate::column::{self, Block, Column};
-use crate::data::SCAN_SCALE;
-use crate::kernels::{candidate_weights, dot, multiply};
+use crate::kernels::{candidate_weights, dot};
 use crate::model::Model;
 use crate::random::{LogProduct, Rng, uniform, weighted_index};
 use crate::split::Urn;
@@ -40,11 +39,12 @@ const RUN: usize = 4;
 pub struct Candidates {
     /// Per variable: Σ λq, or zero for a factor, whose rules cannot pass between variables.
     share: Column,
-    /// Per variable: its mean q.
+    /// Per variable: its mean q, or likewise zero.
     typical_q: Column,
     typical_lambda: f64,
-    /// Per variable: the linear term of the log likelihood if it took the block.
-    score: Column,
+    /// Per variable: the log likelihood if it took the block is about even ± odd.
+    odd: Column,
+    even: Column,
     weight: Column,
     run_totals: Vec<f64>,
     components: Vec<Component>,
@@ -54,7 +54,8 @@ impl Candidates {
     pub fn new(Model { design, prior, .. }: Model) -> Self {
         let memberships = &prior.memberships;
         let typical_q = design.per_variable(|j| {
-            let members = memberships.of_variable(j as u32).iter();
+            let members =
+                memberships.of_variable(j as u32).iter().filter(|_| design.levels[j] == 0);
             members
                 .map(|&m| memberships.weight(m) * memberships.q[m as usize] / memberships.share[j])
                 .sum()
@@ -62,7 +63,8 @@ impl Candidates {
         Self {
             share: design
                 .per_variable(|j| if design.levels[j] == 0 { memberships.share[j] } else { 0.0 }),
-            score: typical_q.clone(),
+            odd: typical_q.clone(),
+            even: typical_q.clone(),
             weight: typical_q.clone(),
             typical_q,
             typical_lambda: memberships.lambda.iter().map(|lambda| lambda * lambda).sum(),
@@ -71,26 +73,15 @@ impl Candidates {
         }
     }
 
-    /// Prepares the proposal for a block that is out of the urn. `slope` is the derivative of each
-    /// row's fit in the block's variable, and `gradient` that of the log likelihood in the fit.
-    pub fn prepare(
-        &mut self,
-        model: Model,
-        block: BranchBlock,
-        urn: &Urn,
-        slope: &[Block],
-        gradient: &mut [Block],
-        information: f64,
-    ) {
-        let design = model.design;
-        let temper = crate::tune(2, 1.0);
-        multiply(gradient, slope, (temper / SCAN_SCALE) as f32);
-        design.score(gradient, false, &mut self.score);
-        let curvature =
-            (temper * 0.5 * information * dot(slope, slope) / design.rows as f64) as f32;
-        let inputs = [&*self.score, &design.spread, &self.typical_q];
-        let shift =
-            candidate_weights(inputs, curvature, urn.psi as f32, block.size, &mut self.weight);
+    /// The odd and even scores, for a move to fill before it calls [`Self::prepare`].
+    pub fn scores(&mut self) -> (&mut [Block], &mut [Block]) {
+        (&mut self.odd, &mut self.even)
+    }
+
+    /// Prepares the proposal for a block that is out of the urn.
+    pub fn prepare(&mut self, block: BranchBlock, urn: &Urn) {
+        let inputs = [&*self.odd, &self.even, &self.typical_q];
+        let shift = candidate_weights(inputs, urn.psi as f32, block.size, &mut self.weight);
         self.run_totals.clear();
         let runs = self.share.chunks(RUN).zip(self.weight.chunks(RUN));
         self.run_totals.extend(runs.map(|(share, weight)| dot(share, weight)));
@@ -99,9 +90,8 @@ impl Candidates {
         let mut components = std::mem::take(&mut self.components);
         for component in &mut components {
             let log_likelihood = |j: usize| {
-                let score = f64::from(column::values(&self.score)[j]).abs();
-                let penalty = curvature * column::values(&design.spread)[j] + shift;
-                score - f64::from(penalty) + (-2.0 * score).exp().ln_1p()
+                let odd = f64::from(column::values(&self.odd)[j]).abs();
+                f64::from(column::values(&self.even)[j] - shift) + odd + (-2.0 * odd).exp().ln_1p()
             };
             (component.factor, component.total) = match component.source {
                 Source::AnyGroup => {
@@ -112,7 +102,7 @@ impl Candidates {
                 }
                 Source::UsedMembership(m) => {
                     let j = urn.memberships.variable_of(m) as usize;
-                    (block.log_weight(m, urn) + log_likelihood(j), f64::from(design.levels[j] == 0))
+                    (block.log_weight(m, urn) + log_likelihood(j), f64::from(self.is_candidate(j)))
                 }
             };
         }
@@ -124,12 +114,12 @@ impl Candidates {
     }
 
     pub fn draw(&self, urn: &Urn, rng: &mut Rng) -> Option<Label> {
-        let masses = self.components.iter().map(|component| component.factor * component.total);
-        let mass: f64 = masses.clone().sum();
+        let mass: f64 = self.masses().sum();
         if !mass.is_normal() {
             return None;
         }
-        let Component { source, total, .. } = self.components[weighted_index(rng, masses, mass)];
+        let Component { source, total, .. } =
+            self.components[weighted_index(rng, self.masses(), mass)];
         let membership = match source {
             Source::AnyGroup => {
                 let run = weighted_index(rng, self.run_totals.iter().copied(), total);
@@ -151,10 +141,14 @@ impl Candidates {
         Some(Label { membership, mirrored })
     }
 
-    /// The log probability of drawing `label`, less a constant.
+    /// The log probability of drawing `label`.
     pub fn log_density(&self, label: Label, urn: &Urn) -> f64 {
         let (m, memberships) = (label.membership, urn.memberships);
-        let weight = f64::from(column::values(&self.weight)[memberships.variable_of(m) as usize]);
+        let variable = memberships.variable_of(m) as usize;
+        if !self.is_candidate(variable) {
+            return f64::NEG_INFINITY;
+        }
+        let weight = f64::from(column::values(&self.weight)[variable]);
         let term = |component: &Component| match component.source {
             Source::AnyGroup => memberships.weight(m) * weight,
             Source::UsedGroup(g) if g == memberships.group_of(m) => {
@@ -164,13 +158,21 @@ impl Candidates {
             _ => 0.0,
         };
         let mass: f64 = self.components.iter().map(|c| c.factor * term(c)).sum();
-        (mass * self.way_up(label, urn)).ln()
+        (mass / self.masses().sum::<f64>() * self.way_up(label, urn)).ln()
+    }
+
+    fn masses(&self) -> impl Iterator<Item = f64> {
+        self.components.iter().map(|component| component.factor * component.total)
+    }
+
+    fn is_candidate(&self, variable: usize) -> bool {
+        column::values(&self.share)[variable] > 0.0
     }
 
     /// The probability of the label's orientation, given its membership.
     fn way_up(&self, label: Label, urn: &Urn) -> f64 {
         let variable = urn.memberships.variable_of(label.membership) as usize;
-        let score = f64::from(column::values(&self.score)[variable]);
+        let score = f64::from(column::values(&self.odd)[variable]);
         1.0 / (1.0 + (if label.mirrored { 2.0 * score } else { -2.0 * score }).exp())
     }
 

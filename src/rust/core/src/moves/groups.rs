@@ -5,6 +5,8 @@ use crate::chain::State;
 use crate::random::{LogProduct, accept, index, weighted_index};
 use crate::tree::Tree;
 
+const REGROUP_STEPS: usize = 6;
+
 /// Step 2 of Algorithm 1: every branch's group, given π and W.
 pub fn draw_groups(state: &mut State) {
     let State { trees, urn, explicit: Some(probabilities), rng, .. } = state else { return };
@@ -18,7 +20,7 @@ pub fn draw_groups(state: &mut State) {
 /// Moves blocks of branches to other groups that hold their variable.
 pub fn regroup(state: &mut State) {
     let State { trees, urn, rng, .. } = state;
-    for _ in 0..crate::tune(7, 3.0) as usize {
+    for _ in 0..REGROUP_STEPS {
         let Some(block) = BranchBlock::choose(urn, rng) else { return };
         let candidates = urn.memberships.of_variable(urn.memberships.variable_of(block.membership));
         if candidates.len() == 1 {

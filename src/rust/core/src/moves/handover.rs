@@ -7,34 +7,30 @@ use std::mem::swap;
 
 use super::block::BranchBlock;
 use super::candidates::{Candidates, Label};
+use super::profile::Profile;
 use crate::chain::State;
-use crate::column::{self, Block, Column};
+use crate::column::{self, Column};
 use crate::data::Feature;
 use crate::error::Result;
-use crate::kernels::{add_scaled, difference};
+use crate::kernels::difference;
 use crate::model::Model;
-use crate::random::{accept, uniform};
+use crate::random::accept;
 use crate::tree::{Rule, Tree};
 
 /// Stands in for the membership of the block's rules while they are on offer.
 const ON_OFFER: u32 = u32::MAX;
-/// ½ ± this are the two-point Gauss-Legendre nodes on [0, 1].
-const PROBE: f64 = 0.288_675_134_594_812_9;
+/// Labels proposed from one scoring of the variables.
+const STEPS: usize = 8;
 
 pub struct Handover {
-    /// The mean number of handovers in a sweep.
-    rate: f64,
     candidates: Candidates,
     /// The trees that hold part of the block.
     affected: Vec<usize>,
     relabelled: Tree,
-    /// Constant columns at ½ ∓ [`PROBE`].
-    probes: [Column; 2],
+    profile: Profile,
     /// The fit of everything but the affected trees.
     rest: Column,
     fit: Column,
-    slope: Column,
-    gradient: Column,
     scratch: Column,
 }
 
@@ -43,38 +39,24 @@ impl Handover {
         let rows = model.design.rows;
         let zeros = column::zeros(rows);
         Self {
-            rate: Self::rate(model),
             candidates: Candidates::new(model),
             affected: Vec::new(),
             relabelled: Tree::default(),
-            probes: [-PROBE, PROBE].map(|offset| column::from_fn(rows, |_| 0.5 + offset)),
+            profile: Profile::new(rows),
             rest: zeros.clone(),
             fit: zeros.clone(),
-            slope: zeros.clone(),
-            gradient: zeros.clone(),
             scratch: zeros,
         }
     }
 
-    /// Handovers get a fixed share of the work, by a rough count of nanoseconds. Scoring all
-    /// variables then slows a sweep by a bounded factor, however many there are.
-    fn rate(Model { design, prior, .. }: Model) -> f64 {
-        let (rows, variables, trees) =
-            (design.rows as f64, design.variables() as f64, prior.trees as f64);
-        let tree_sweep = trees * (300.0 + rows);
-        let handover = variables * (1.0 + rows / 60.0) + 0.3 * tree_sweep + 1000.0;
-        crate::tune(0, 1.0) * tree_sweep / handover
-    }
-
     pub fn run(&mut self, state: &mut State) -> Result<()> {
-        for _ in 0..(self.rate + uniform(&mut state.rng)) as usize {
-            let Some(block) = BranchBlock::choose(&state.urn, &mut state.rng) else { break };
-            let variable = state.urn.memberships.variable_of(block.membership);
-            if state.model.design.levels[variable as usize] == 0 {
-                self.offer(block, state)?;
-            }
+        let Some(block) = BranchBlock::choose(&state.urn, &mut state.rng) else { return Ok(()) };
+        let variable = state.urn.memberships.variable_of(block.membership);
+        if state.model.design.levels[variable as usize] > 0 {
+            Ok(())
+        } else {
+            self.offer(block, state)
         }
-        Ok(())
     }
 
     /// Runs a few independence Metropolis-Hastings steps on the block's label, which share one
@@ -86,7 +68,7 @@ impl Handover {
         let original = Label { membership: block.membership, mirrored: false };
         let (mut current, mut current_importance) = (original, None);
         self.prepare_candidates(block, state)?;
-        for _ in 0..crate::tune(3, 4.0) as usize {
+        for _ in 0..STEPS {
             let Some(label) = self.candidates.draw(&state.urn, &mut state.rng) else { break };
             if label == current {
                 continue;
@@ -121,34 +103,25 @@ impl Handover {
         }
     }
 
-    /// Linearises the fit in the block's variable, by holding that at each probe in turn.
+    /// Learns how each row's likelihood depends on the block's variable, then scores them all.
     fn prepare_candidates(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
         let Model { design, response, .. } = state.model;
-        for (probe, fit) in self.probes.iter().zip([&mut self.fit, &mut self.scratch]) {
-            fit.copy_from_slice(&self.rest);
+        let polynomials = self.profile.fit(|probe, log_likelihood| {
             let feature = |rule: &Rule| match rule.membership {
                 ON_OFFER => Feature { values: probe, has_missing: false },
                 _ => design.feature(rule.variable),
             };
+            self.fit.copy_from_slice(&self.rest);
             for &t in &self.affected {
                 copy_without_block(&mut self.relabelled, &state.trees[t]);
-                state.cache.evaluate(&mut self.relabelled, feature, fit)?;
+                state.cache.evaluate(&mut self.relabelled, feature, &mut self.fit)?;
             }
-        }
-        self.slope.fill(Block::default());
-        let rise: [(&[Block], f64); 2] = [(&self.scratch, 0.5 / PROBE), (&self.fit, -0.5 / PROBE)];
-        add_scaled(&mut self.slope, rise.into_iter());
-        add_scaled(&mut self.fit, std::iter::once((&*self.slope, PROBE)));
-        response.family.gradient(&self.fit, state.sigma, &mut self.gradient, &mut self.scratch);
-        let information = response.family.relative_information() * state.precisions().noise;
-        self.candidates.prepare(
-            state.model,
-            block,
-            &state.urn,
-            &self.slope,
-            &mut self.gradient,
-            information,
-        );
+            response.family.add_log_likelihood(&self.fit, state.sigma, log_likelihood);
+            Ok(())
+        })?;
+        let (odd, even) = self.candidates.scores();
+        design.score(polynomials, odd, even);
+        self.candidates.prepare(block, &state.urn);
         Ok(())
     }
 
@@ -175,7 +148,7 @@ impl Handover {
                 &mut self.fit,
             )?;
         }
-        let likelihood = response.family.log_likelihood(&self.fit, state.sigma, &mut self.scratch);
+        let likelihood = response.log_likelihood(&self.fit, state.sigma, &mut self.scratch);
         let weight = block.log_weight(label.membership, &state.urn);
         Ok(likelihood + cuts + weight - self.candidates.log_density(label, &state.urn))
     }

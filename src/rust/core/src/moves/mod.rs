@@ -4,13 +4,16 @@ mod block;
 mod candidates;
 mod groups;
 mod handover;
-mod scout;
+mod informed_growth;
+mod joint_leaves;
+mod profile;
 mod structure;
 mod tree_update;
 
 pub use groups::{draw_groups, regroup, swap_group};
 pub use handover::Handover;
-pub use scout::scout;
+pub use informed_growth::InformedGrowth;
+pub use joint_leaves::JointLeaves;
 pub use tree_update::TreeUpdate;
 
 use crate::error::{Error, Result, ensure};
@@ -21,19 +24,23 @@ pub enum Move {
     Change,
     Redraw,
     Shift,
+    InformedGrowth,
     Handover,
     Regroup,
     SwapGroup,
+    JointLeaves,
 }
 
-const NAMES: [(&str, Move); 7] = [
+const NAMES: [(&str, Move); 9] = [
     ("grow_prune", Move::GrowPrune),
     ("change", Move::Change),
     ("redraw", Move::Redraw),
     ("shift", Move::Shift),
+    ("informed_growth", Move::InformedGrowth),
     ("handover", Move::Handover),
     ("regroup", Move::Regroup),
     ("swap_group", Move::SwapGroup),
+    ("joint_leaves", Move::JointLeaves),
 ];
 
 /// The moves in use. Tests switch them on one at a time.

@@ -25,22 +25,12 @@ fn choose(
     if count == 0 { None } else { nodes.nth(index(&mut state.rng, count)) }
 }
 
-pub fn random_leaf(tree: &Tree, state: &mut State) -> Option<usize> {
-    let leaves = (0..tree.nodes.len()).filter(|&i| tree.nodes[i].rule.is_none());
-    choose(leaves, tree.leaf_count(), state)
-}
-
+/// Gives node `i` a rule with `membership`, and counts it in the urn.
 fn set_rule(tree: &mut Tree, i: usize, membership: u32, state: &mut State) {
+    state.urn.add(membership);
     let variable = state.urn.memberships.variable_of(membership);
     let levels = state.model.design.levels[variable as usize];
     tree.nodes[i].rule = Some(tree.draw_rule(i, (membership, variable), levels, &mut state.rng));
-}
-
-pub fn split_leaf(tree: &mut Tree, i: usize, membership: u32, state: &mut State) {
-    set_rule(tree, i, membership, state);
-    let child = Node::leaf(tree.nodes[i].depth + 1);
-    tree.nodes.extend([child; 2]);
-    tree.nodes[i + 1..].rotate_right(2);
 }
 
 /// The ratio for growing the twig at node `i` of `grown`.
@@ -55,18 +45,39 @@ fn log_growth_ratio(grown: &Tree, i: usize, state: &State) -> f64 {
     (prior * backward / forward).ln()
 }
 
+/// Grows a leaf into a twig with a rule from the prior, or prunes a twig.
 pub fn grow_or_prune(tree: &mut Tree, state: &mut State) -> Option<Edit> {
+    grow_or_prune_with(tree, state, |_, _, pruned, state| {
+        Some((pruned.unwrap_or_else(|| state.draw_membership()), 0.0))
+    })
+}
+
+/// `propose` sees the smaller tree, its leaf and the membership being pruned, if any. It returns
+/// the twig's membership and the log of that one's prior over its proposal probability.
+#[inline]
+pub fn grow_or_prune_with(
+    tree: &mut Tree,
+    state: &mut State,
+    propose: impl FnOnce(&Tree, usize, Option<u32>, &mut State) -> Option<(u32, f64)>,
+) -> Option<Edit> {
     if tree.leaf_count() == 1 || uniform(&mut state.rng) < 0.5 {
-        let node = random_leaf(tree, state)?;
-        let membership = state.draw_membership();
-        split_leaf(tree, node, membership, state);
-        Some(Edit { node, log_ratio: log_growth_ratio(tree, node, state) })
+        let leaves = (0..tree.nodes.len()).filter(|&i| tree.nodes[i].rule.is_none());
+        let node = choose(leaves, tree.leaf_count(), state)?;
+        let (membership, log_weight) = propose(tree, node, None, state)?;
+        set_rule(tree, node, membership, state);
+        let child = Node::leaf(tree.nodes[node].depth + 1);
+        tree.nodes.extend([child; 2]);
+        tree.nodes[node + 1..].rotate_right(2);
+        Some(Edit { node, log_ratio: log_growth_ratio(tree, node, state) + log_weight })
     } else {
         let node = choose(tree.twigs(), tree.twigs().count(), state)?;
         let log_ratio = -log_growth_ratio(tree, node, state);
-        state.urn.remove(tree.nodes[node].rule.take()?.membership);
+        let membership = tree.nodes[node].rule.take()?.membership;
         tree.nodes.drain(node + 1..node + 3);
-        Some(Edit { node, log_ratio })
+        state.urn.remove(membership);
+        let log_weight =
+            propose(tree, node, Some(membership), state).map_or(f64::INFINITY, |(_, w)| w);
+        Some(Edit { node, log_ratio: log_ratio - log_weight })
     }
 }
 

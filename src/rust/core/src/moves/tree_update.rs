@@ -12,11 +12,14 @@ use crate::tree::{LeafPosterior, Tree};
 
 /// The structure moves, with the number of times in twenty that each is chosen.
 const STRUCTURE_MOVES: [(Move, Proposal, usize); 4] = [
-    (Move::GrowPrune, structure::grow_or_prune, 8),
-    (Move::Change, structure::change, 4),
-    (Move::Redraw, structure::redraw, 6),
+    (Move::GrowPrune, structure::grow_or_prune, 7),
+    (Move::Change, structure::change, 3),
+    (Move::Redraw, structure::redraw, 8),
     (Move::Shift, structure::shift, 2),
 ];
+
+/// The standard deviation of a step in the log bandwidth.
+const BANDWIDTH_STEP: f64 = 1.1;
 
 /// The tree being updated and a rival, each with the posterior of its leaves.
 #[derive(Default)]
@@ -30,13 +33,8 @@ pub struct TreeUpdate {
 
 impl TreeUpdate {
     pub fn new(moves: MoveSet) -> Self {
-        let in_use =
-            STRUCTURE_MOVES.iter().enumerate().filter(|(_, (kind, ..))| moves.contains(*kind));
-        let proposals = in_use
-            .flat_map(|(i, &(_, proposal, times))| {
-                vec![proposal; crate::tune(10 + i, times as f64) as usize]
-            })
-            .collect();
+        let in_use = STRUCTURE_MOVES.iter().filter(|(kind, ..)| moves.contains(*kind));
+        let proposals = in_use.flat_map(|&(_, proposal, times)| vec![proposal; times]).collect();
         Self { proposals, ..Self::default() }
     }
 
@@ -49,9 +47,22 @@ impl TreeUpdate {
         Ok(())
     }
 
+    /// Tries one given structure proposal, then draws the leaves.
+    pub fn run_with(
+        &mut self,
+        state: &mut State,
+        tree: usize,
+        propose: impl FnOnce(&mut Tree, &mut State) -> Option<structure::Edit>,
+    ) -> Result<()> {
+        self.begin(state, tree);
+        self.try_structure(state, propose)?;
+        self.finish(state, tree);
+        Ok(())
+    }
+
     /// Takes the tree out of the fit, so that the residual is what it has to explain.
     #[inline]
-    pub(super) fn begin(&mut self, state: &mut State, tree: usize) {
+    fn begin(&mut self, state: &mut State, tree: usize) {
         self.current = take(&mut state.trees[tree]);
         state.cache.add_fit(&self.current, 1.0, &mut state.residual);
         let precisions = state.precisions();
@@ -60,14 +71,14 @@ impl TreeUpdate {
 
     /// Draws the leaves and puts the tree back.
     #[inline]
-    pub(super) fn finish(&mut self, state: &mut State, tree: usize) {
+    fn finish(&mut self, state: &mut State, tree: usize) {
         self.current_leaves.draw(&mut self.current, &mut state.rng);
         state.cache.add_fit(&self.current, -1.0, &mut state.residual);
         state.trees[tree] = take(&mut self.current);
     }
 
     #[inline]
-    pub(super) fn try_structure(
+    fn try_structure(
         &mut self,
         state: &mut State,
         propose: impl FnOnce(&mut Tree, &mut State) -> Option<structure::Edit>,
@@ -89,7 +100,7 @@ impl TreeUpdate {
         let Hyperparameter::Exponential { mean } = state.model.prior.tree.bandwidth else {
             return Ok(());
         };
-        let step = crate::tune(9, 0.9) * normal(&mut state.rng);
+        let step = BANDWIDTH_STEP * normal(&mut state.rng);
         self.proposed.copy_from(&self.current);
         self.proposed.bandwidth *= step.exp();
         self.proposed.invalidate_below(0);

@@ -5,8 +5,14 @@
 
 use super::{ReachCache, Tree};
 use crate::column::Block;
-use crate::kernels::leaf_moments;
+use crate::kernels::{add_scaled, dot, leaf_moments};
 use crate::random::{LogProduct, Rng, normal};
+
+/// Single-precision sums put a relative error of about 1e-7 on the explained sum of squares. Past
+/// this size that would show in an acceptance ratio. Errors average out over many rows.
+fn is_too_large(explained: f64, rows: usize) -> bool {
+    explained > 3e4 && explained > 1e3 * (rows as f64).sqrt()
+}
 
 #[derive(Clone, Copy)]
 pub struct Precisions {
@@ -24,12 +30,17 @@ pub struct LeafPosterior {
     reaches: Vec<u32>,
     /// L, packed by rows, with 1 / D on its diagonal.
     factor: Vec<f64>,
-    /// L⁻¹ Φ'r / σ².
+    /// The leaf values about which the posterior is expanded; empty for zero.
+    origin: Vec<f64>,
+    /// L⁻¹ times the gradient of the log posterior at the origin.
     solved: Vec<f64>,
+    /// The residual at the origin.
+    remainder: Vec<Block>,
 }
 
+/// Makes a reused buffer `len` zeros.
 #[inline]
-fn reset(buffer: &mut Vec<f64>, len: usize) {
+pub fn reset(buffer: &mut Vec<f64>, len: usize) {
     buffer.clear();
     buffer.resize(len, 0.0);
 }
@@ -46,21 +57,36 @@ impl LeafPosterior {
         self.reaches.clear();
         self.reaches.extend(tree.leaves().map(|leaf| leaf.reach));
         let leaves = self.reaches.len();
+        self.origin.clear();
         reset(&mut self.solved, leaves);
         let gram = tree.gram.is_empty().then(|| {
             reset(&mut tree.gram, leaves * (leaves + 1) / 2);
             &mut tree.gram[..]
         });
         leaf_moments(cache.columns(), &self.reaches, residual, &mut self.solved, gram);
-        self.factorise(&tree.gram, precisions);
+        let log_determinant = self.factorise(&tree.gram, precisions);
+        let mut explained = self.solve_forwards(precisions);
+        if is_too_large(explained, residual.len() * crate::column::BLOCK) {
+            explained = self.refine(cache, residual, precisions);
+        }
+        self.log_evidence = 0.5 * (explained + log_determinant);
     }
 
+    /// Draws new leaf values into the tree, which uses up the posterior.
     #[inline]
-    fn factorise(&mut self, gram: &[f64], precisions: Precisions) {
+    pub fn draw(&mut self, tree: &mut Tree, rng: &mut Rng) {
+        self.solve_backwards(|| normal(rng));
+        self.solved.iter_mut().zip(&self.origin).for_each(|(value, origin)| *value += origin);
+        let leaves = tree.nodes.iter_mut().filter(|node| node.rule.is_none());
+        leaves.zip(&self.solved).for_each(|(leaf, &value)| leaf.value = value);
+    }
+
+    /// Returns the log determinant of the posterior variance over that of the prior's.
+    #[inline]
+    fn factorise(&mut self, gram: &[f64], precisions: Precisions) -> f64 {
         self.factor.clear();
         self.factor.extend(gram.iter().map(|product| product * precisions.noise));
         let mut determinant = LogProduct::ONE;
-        let mut quadratic = 0.0;
         for i in 0..self.solved.len() {
             let (above, row) = self.factor.split_at_mut(i * (i + 1) / 2);
             for j in 1..i {
@@ -68,38 +94,61 @@ impl LeafPosterior {
                 row[j] -= earlier.iter().zip(&row[..j]).map(|(a, b)| a * b).sum::<f64>();
             }
             let mut pivot = row[i] + precisions.leaf;
-            let mut solved = self.solved[i] * precisions.noise;
             for j in 0..i {
                 let multiplier = row[j] * above[j * (j + 3) / 2];
                 pivot -= multiplier * row[j];
-                solved -= multiplier * self.solved[j];
                 row[j] = multiplier;
             }
-            // Only rounding can take a pivot below the prior precision.
-            pivot = pivot.max(precisions.leaf);
-            row[i] = 1.0 / pivot;
-            self.solved[i] = solved;
-            quadratic += solved * solved * row[i];
+            // Anything smaller is rounding error, and dividing by it would make the chain diverge.
+            row[i] = 1.0 / pivot.max(precisions.leaf).max(1e-5 * row[i]);
             determinant = determinant.times(precisions.leaf * row[i]);
         }
-        self.log_evidence = 0.5 * (quadratic + determinant.ln());
+        determinant.ln()
     }
 
-    /// Draws new leaf values into the tree, which uses up the posterior.
+    /// Turns the projections of the residual at the origin into `solved`, and returns twice the
+    /// gain in log posterior from the origin to the mode.
     #[inline]
-    pub fn draw(&mut self, tree: &mut Tree, rng: &mut Rng) {
+    fn solve_forwards(&mut self, precisions: Precisions) -> f64 {
+        let mut explained = 0.0;
+        for i in 0..self.solved.len() {
+            let row = &self.factor[i * (i + 1) / 2..][..=i];
+            let pull = self.origin.get(i).map_or(0.0, |origin| origin * precisions.leaf);
+            let earlier: f64 = row.iter().zip(&self.solved[..i]).map(|(a, b)| a * b).sum();
+            self.solved[i] = self.solved[i] * precisions.noise - pull - earlier;
+            explained += self.solved[i].powi(2) * row[i];
+        }
+        explained
+    }
+
+    /// Turns `solved` into a step from the origin: to a draw, or with no noise to the mode.
+    #[inline]
+    fn solve_backwards(&mut self, mut noise: impl FnMut() -> f64) {
         for (i, value) in self.solved.iter_mut().enumerate() {
             let variance = self.factor[i * (i + 3) / 2];
-            *value = *value * variance + normal(rng) * variance.sqrt();
+            *value = *value * variance + noise() * variance.sqrt();
         }
-        let leaves = tree.nodes.iter_mut().rev().filter(|node| node.rule.is_none());
-        for (i, leaf) in (0..self.solved.len()).rev().zip(leaves) {
-            leaf.value = self.solved[i];
-            for (value, multiplier) in
-                self.solved[..i].iter_mut().zip(&self.factor[i * (i + 1) / 2..])
-            {
-                *value -= multiplier * leaf.value;
+        for i in (1..self.solved.len()).rev() {
+            let (earlier, later) = self.solved.split_at_mut(i);
+            for (value, multiplier) in earlier.iter_mut().zip(&self.factor[i * (i + 1) / 2..]) {
+                *value -= multiplier * later[0];
             }
         }
+    }
+
+    /// Moves the origin to the mode, where the sums are small, and measures again from there.
+    #[inline(never)]
+    fn refine(&mut self, cache: &ReachCache, residual: &[Block], precisions: Precisions) -> f64 {
+        self.solve_backwards(|| 0.0);
+        self.origin.extend(self.solved.iter().map(|&value| f64::from(value as f32)));
+        self.remainder.clear();
+        self.remainder.extend_from_slice(residual);
+        let terms = self.reaches.iter().zip(&self.origin);
+        add_scaled(&mut self.remainder, terms.map(|(&reach, value)| (cache.reach(reach), -value)));
+        self.solved.fill(0.0);
+        leaf_moments(cache.columns(), &self.reaches, &self.remainder, &mut self.solved, None);
+        let fit_gain = dot(residual, residual) - dot(&self.remainder, &self.remainder);
+        let squares: f64 = self.origin.iter().map(|value| value * value).sum();
+        precisions.noise * fit_gain - precisions.leaf * squares + self.solve_forwards(precisions)
     }
 }

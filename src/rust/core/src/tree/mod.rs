@@ -6,7 +6,7 @@ mod reach;
 
 use std::ops::Range;
 
-pub use leaves::{LeafPosterior, Precisions};
+pub use leaves::{LeafPosterior, Precisions, reset};
 pub use prior::{MAX_DEPTH, TreePrior};
 pub use reach::ReachCache;
 

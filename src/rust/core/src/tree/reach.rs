@@ -31,6 +31,11 @@ impl ReachCache {
         &self.columns
     }
 
+    #[inline]
+    pub fn reach(&self, column: u32) -> &[Block] {
+        &self.columns[column as usize]
+    }
+
     /// Computes the tree's stale reaches and claims its others, until [`Self::release`].
     #[inline]
     pub fn attach<'a>(
@@ -67,10 +72,7 @@ impl ReachCache {
     #[inline]
     pub fn add_fit(&self, tree: &Tree, scale: f64, total: &mut [Block]) {
         let leaves = tree.leaves();
-        add_scaled(
-            total,
-            leaves.map(|leaf| (&*self.columns[leaf.reach as usize], scale * leaf.value)),
-        );
+        add_scaled(total, leaves.map(|leaf| (self.reach(leaf.reach), scale * leaf.value)));
     }
 
     /// Adds the fit of a tree that is not attached to `total`.

@@ -1,0 +1,75 @@
+//! A small problem with a factor, missing values, weights, a covariate and overlapping groups.
+
+use ogbart_core::chain::{Chain, Sampler};
+use ogbart_core::data::{Design, RawMatrix};
+use ogbart_core::family::Observations;
+use ogbart_core::model::{Hyperparameter::Exponential, Model, Prior, Response};
+use ogbart_core::moves::MoveSet;
+use ogbart_core::parallel::Workers;
+use ogbart_core::random::{Rng, normal, uniform};
+use ogbart_core::split::Memberships;
+use ogbart_core::tree::TreePrior;
+use rand::SeedableRng;
+
+pub const ROWS: usize = 70;
+pub const LEVELS: [u32; 6] = [0, 0, 0, 0, 0, 4];
+
+pub struct Problem {
+    pub design: Design,
+    pub prior: Prior,
+    pub response: Response,
+}
+
+impl Problem {
+    pub fn new(family: &str, noise: f64) -> Self {
+        let mut rng = Rng::seed_from_u64(1);
+        let mut x: Vec<f64> = (0..ROWS * 5).map(|_| uniform(&mut rng)).collect();
+        x.extend((0..ROWS).map(|i| (1 + i % 4) as f64));
+        x[2 * ROWS..2 * ROWS + 9].fill(f64::NAN);
+        let y: Vec<f64> =
+            (0..ROWS).map(|i| x[i] * x[ROWS + i] - 0.3 + noise * normal(&mut rng)).collect();
+        let (value, side): (Vec<f64>, Vec<f64>) = (0..ROWS)
+            .map(|i| match family {
+                "probit" => (0.0, y[i].signum()),
+                "survival" if i % 3 == 0 => (y[i] - 0.1, 1.0),
+                _ => (y[i], 0.0),
+            })
+            .unzip();
+        let weight: Vec<f64> = (0..ROWS).map(|i| (1 + i % 2) as f64).collect();
+        let covariate: Vec<f64> = (0..ROWS).map(|_| normal(&mut rng)).collect();
+        let observed = Observations { value: &value, side: &side, weight: &weight };
+        let workers = Workers { threads: 2, keep_going: &|_| true };
+        let memberships = Memberships::new(
+            vec![0, 0, 0, 1, 1, 1, 1, 2],
+            vec![0, 1, 2, 0, 1, 3, 4, 5],
+            vec![0.25, 0.25, 0.5, 0.125, 0.125, 0.5, 0.25, 1.0],
+            vec![0.3, 0.5, 0.2],
+            LEVELS.len(),
+        );
+        Self {
+            design: Design::new(RawMatrix::new(&x, ROWS, 6).unwrap(), &LEVELS, &workers).unwrap(),
+            prior: Prior {
+                trees: 6,
+                tree: TreePrior::new(0.95, 2.0, Exponential { mean: 0.1 }).unwrap(),
+                memberships: memberships.unwrap(),
+                alpha: Exponential { mean: 2.0 },
+                psi: Exponential { mean: 3.0 },
+                leaf_scale: 0.2,
+                learn_leaf_scale: family == "gaussian",
+                sigma_scale: 0.3,
+            },
+            response: Response::new(
+                family,
+                &observed,
+                RawMatrix::new(&covariate, ROWS, 1).unwrap(),
+                1.0,
+            )
+            .unwrap(),
+        }
+    }
+
+    pub fn chain(&self, sampler: Sampler) -> Chain<'_> {
+        let model = Model::new(&self.design, &self.prior, &self.response).unwrap();
+        Chain::new(model, sampler, MoveSet::ALL, None, Rng::seed_from_u64(2)).unwrap()
+    }
+}
