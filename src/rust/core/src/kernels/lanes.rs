@@ -50,7 +50,7 @@ const ROUNDER: f32 = 12_582_912.0;
 const MANTISSA_BITS: u32 = 23;
 /// Minimax fit of 2^x on [-1/2, 1/2], with relative error below 2e-7.
 const EXP2: [f32; 6] =
-    [1.0, 0.693_147_1, 0.240_223_51, 0.055_505_004, 0.009_666_245, 0.001_333_353_3];
+    [1.0, std::f32::consts::LN_2, 0.240_222_81, 0.055_505_6, 0.009_669_71, 0.001_330_025_1];
 /// The series of 2 atanh(s) / s in s².
 const ATANH: [f32; 5] = [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0];
 

@@ -85,7 +85,7 @@ pub fn add_squared_error_on<'a, S: Simd>(
 /// Replaces z by Φ(z).
 #[pulp::with_simd(normal_cdf = Arch::new())]
 #[inline(always)]
-pub fn normal_cdf_on<'a, S: Simd>(simd: S, z: &'a mut [Block]) {
+pub fn normal_cdf_on<S: Simd>(simd: S, z: &mut [Block]) {
     for slot in vectors_mut::<S>(z) {
         let z = Lanes::new(simd, *slot);
         let tail = Tail::at(z);
