@@ -7,6 +7,7 @@ NULL
 #' @noRd
 call_rust <- function(routine, ...) {
   result <- switch(routine,
+    has_memory = .Call(wrap__rust_has_memory, list(...)),
     design = .Call(wrap__rust_design, list(...)),
     release = .Call(wrap__rust_release, list(...)),
     run = .Call(wrap__rust_run, list(...)),
@@ -26,4 +27,24 @@ call_rust <- function(routine, ...) {
     ),
     abort_ogbart("Internal error in ogbart: {result$message}.", "internal")
   )
+}
+
+#' Stop at once unless there is room for `numbers` doubles
+#' @param what,hint What needs them, and how to ask for less.
+#' @noRd
+check_memory <- function(numbers, what, hint) {
+  bytes <- 8 * numbers
+  if (call_rust("has_memory", bytes = bytes)) {
+    return(invisible())
+  }
+  gc()
+  if (!call_rust("has_memory", bytes = bytes)) {
+    abort_ogbart(c(
+      paste(
+        "There is not enough memory for {what}: it would take about",
+        "{with_commas(signif(bytes / 1e6, 2L))} MB."
+      ),
+      i = "{hint}"
+    ), "memory")
+  }
 }

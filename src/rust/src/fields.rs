@@ -2,7 +2,7 @@
 
 use extendr_api::prelude::*;
 use ogbart_core::data::RawMatrix;
-use ogbart_core::error::{Error as Failure, Result as Outcome, ensure_memory};
+use ogbart_core::error::{Error as Failure, Result as Outcome, ensure_memory, filled};
 use ogbart_core::forest::TreeReader;
 use ogbart_core::model::Hyperparameter;
 use ogbart_core::split::Memberships;
@@ -64,8 +64,13 @@ impl Fields {
 
     /// Non-negative integers, less `base`: 1 turns R's positions into Rust's.
     pub fn unsigned(&self, name: &str, base: u32) -> Outcome<Vec<u32>> {
-        let convert = |&value: &i32| u32::try_from(value).ok()?.checked_sub(base);
-        self.get(name, |value| value.as_integer_slice()?.iter().map(convert).collect())
+        let values = self.integers(name)?;
+        let mut converted = filled(0, values.len())?;
+        for (slot, &value) in converted.iter_mut().zip(values) {
+            let position = u32::try_from(value).ok().and_then(|value| value.checked_sub(base));
+            *slot = position.ok_or_else(|| invalid(name))?;
+        }
+        Ok(converted)
     }
 
     pub fn matrix(&self, name: &str) -> Outcome<RawMatrix<'_>> {
@@ -86,13 +91,13 @@ impl Fields {
     }
 
     pub fn as_memberships(&self, variables: usize) -> Outcome<Memberships> {
-        ensure_memory(96 * self.numbers("q")?.len())?;
-        let (q, lambda) = (self.numbers("q")?.to_vec(), self.numbers("lambda")?.to_vec());
+        let (q, lambda) = (self.numbers("q")?, self.numbers("lambda")?);
+        ensure_memory(96 * q.len() + 32 * (lambda.len() + variables))?;
         Memberships::new(
             self.unsigned("group", 1)?,
             self.unsigned("variable", 1)?,
-            q,
-            lambda,
+            q.to_vec(),
+            lambda.to_vec(),
             variables,
         )
     }

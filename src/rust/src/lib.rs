@@ -2,6 +2,7 @@
 
 mod boundary;
 mod fields;
+mod memory;
 mod predicting;
 mod sampling;
 mod splits;
@@ -10,6 +11,7 @@ use extendr_api::prelude::*;
 
 extendr_module! {
     mod ogbart;
+    use memory;
     use predicting;
     use sampling;
     use splits;

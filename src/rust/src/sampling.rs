@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use extendr_api::prelude::*;
 use ogbart_core::chain::{Chain, Parameters, Sampler};
 use ogbart_core::data::Design;
-use ogbart_core::error::{Result as Outcome, ensure_memory};
+use ogbart_core::error::{Result as Outcome, ensure_memory, threads_that_fit};
 use ogbart_core::family::Observations;
 use ogbart_core::forest::TreeReader;
 use ogbart_core::model::{Model, Prior, Response};
@@ -61,7 +61,7 @@ fn rust_run(arguments: Robj) -> Robj {
         let jobs: Vec<Job> =
             jobs.iter().map(|job| job.read(design, &prior)).collect::<Outcome<_>>()?;
         let runs = run_jobs(jobs, design, &prior, &arguments)?;
-        ensure_memory(runs.iter().map(|run| 20 * run.trees.node.len()).sum())?;
+        ensure_memory(runs.iter().map(written_bytes).sum())?;
         Ok(List::from_values(runs.into_iter().map(write_run)).into())
     })
 }
@@ -160,9 +160,10 @@ fn run_jobs(
         draws: arguments.count("draws")?,
         thin: arguments.count("thin")? as u64,
     };
-    let threads = arguments.count("threads")?.min(jobs.len());
     let covariates = jobs.first().map_or(0, |job| job.covariates.columns);
-    ensure_memory(schedule.bytes(design, prior, covariates, jobs.len(), threads))?;
+    let threads = threads_that_fit(arguments.count("threads")?.min(jobs.len()), |threads| {
+        schedule.bytes(design, prior, covariates, jobs.len(), threads)
+    })?;
 
     let progress = arguments.optional("progress").and_then(Robj::as_function);
     let last_report = Cell::new(Instant::now());
@@ -182,6 +183,12 @@ fn run_jobs(
             Chain::new(Model::new(design, prior, &response)?, sampler, moves, saved, job.rng)?;
         run(chain, schedule, signal)
     })
+}
+
+/// An upper bound on what [`write_run`] allocates.
+fn written_bytes(run: &Run) -> usize {
+    let per_draw = run.draws.iter().map(|draw| 96 + 24 * draw.parameters.coefficients.len());
+    12 * run.trees.node.len() + 8 * run.trees.bandwidth.len() + per_draw.sum::<usize>()
 }
 
 fn write_run(Run { trees, draws, rng }: Run) -> Robj {

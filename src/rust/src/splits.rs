@@ -1,7 +1,7 @@
 //! Draws of π and W for R.
 
 use extendr_api::prelude::*;
-use ogbart_core::error::{Error as Failure, ensure, filled};
+use ogbart_core::error::{Error as Failure, ensure, ensure_memory, filled};
 use ogbart_core::random::Rng;
 use ogbart_core::split::{SplitProbabilities, Urn};
 use rand::SeedableRng;
@@ -24,6 +24,7 @@ fn rust_split_probabilities(arguments: Robj) -> Robj {
         let mut rng = Rng::seed_from_u64(arguments.number("seed")? as i64 as u64);
         let mut pi = filled(0.0, groups * alpha.len())?;
         let omega = new_numbers(count * alpha.len(), |omega| {
+            ensure_memory(32 * (groups + count))?;
             for (i, (pi, omega)) in pi.chunks_mut(groups).zip(omega.chunks_mut(count)).enumerate() {
                 if !not_interrupted(0) {
                     return Err(Failure::Interrupted);
@@ -37,6 +38,10 @@ fn rust_split_probabilities(arguments: Robj) -> Robj {
                 pi.copy_from_slice(&drawn.pi);
                 omega.copy_from_slice(&drawn.omega);
             }
+            Ok(())
+        })?;
+        let pi = new_numbers(pi.len(), |out| {
+            out.copy_from_slice(&pi);
             Ok(())
         })?;
         Ok(list!(pi = pi, omega = omega).into())

@@ -47,10 +47,32 @@ pub fn filled<T: Clone>(value: T, len: usize) -> Result<Vec<T>> {
     Ok(vector)
 }
 
+/// Holds `bytes` of address space, without touching them.
+fn probe(bytes: usize) -> Result<Vec<u8>> {
+    let mut probe = Vec::new();
+    reserve(&mut probe, bytes)?;
+    Ok(std::hint::black_box(probe))
+}
+
 /// Checks that `bytes` are to be had, ahead of many small allocations.
 pub fn ensure_memory(bytes: usize) -> Result<()> {
-    let mut probe = Vec::<u8>::new();
-    reserve(&mut probe, bytes)?;
-    std::hint::black_box(&probe);
-    Ok(())
+    probe(bytes).map(drop)
+}
+
+/// The address space that a thread claims: its stack, and the heap that glibc sets aside for it.
+const THREAD_BYTES: usize = 68 << 20;
+
+/// Halves `wanted` until there is room for that many threads and for the `bytes` that they need.
+///
+/// Threads that used up a capped address space would make one another's small allocations fail.
+pub fn threads_that_fit(wanted: usize, bytes: impl Fn(usize) -> usize) -> Result<usize> {
+    let mut threads = wanted.max(1);
+    loop {
+        // One probe each, since a single large one would be held to the size of physical memory.
+        let claims: Result<Vec<_>> = (0..threads).map(|_| probe(THREAD_BYTES)).collect();
+        match claims.and_then(|_held| ensure_memory(bytes(threads))) {
+            Err(_) if threads > 1 => threads /= 2,
+            outcome => return outcome.map(|()| threads),
+        }
+    }
 }

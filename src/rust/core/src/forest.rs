@@ -84,7 +84,7 @@ impl TreeReader<'_> {
         tree.nodes.clear();
         tree.gram.clear();
         tree.bandwidth = take_first(&mut self.bandwidth)?;
-        if !(0.0..f64::INFINITY).contains(&tree.bandwidth) {
+        if !(0.0..=f64::from(f32::MAX)).contains(&tree.bandwidth) {
             return Err(damaged());
         }
         self.read_subtree(tree, 0)

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, mpsc};
 use std::time::Duration;
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, threads_that_fit};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(20);
 
@@ -43,12 +43,13 @@ impl Workers<'_> {
     ) -> Result<Vec<R>> {
         let signal = Signal::default();
         let mut results: Vec<Option<R>> = (0..tasks.len()).map(|_| None).collect();
+        let threads = threads_that_fit(self.threads.min(results.len()), |_| 0)?;
         let queue = Mutex::new(tasks.enumerate());
         let next_task = || queue.lock().ok()?.next();
         let (sender, receiver) = mpsc::channel();
         std::thread::scope(|scope| {
             let outcome = (|| {
-                for _ in 0..self.threads.max(1).min(results.len()) {
+                for _ in 0..threads {
                     let (sender, signal, work) = (sender.clone(), &signal, &work);
                     let worker = move || {
                         while let Some((i, task)) = next_task() {

@@ -59,7 +59,8 @@ impl<'a> Predictor<'a> {
         )?;
         ensure_memory(
             workers.threads * training.rows * Scale::BYTES_PER_ROW
-                + 4 * count * (coefficients.columns + 1),
+                + 4 * count * (coefficients.columns + 1)
+                + 32 * training.columns,
         )?;
         Ok(Self {
             posterior,
@@ -120,6 +121,7 @@ impl<'a> Predictor<'a> {
             points.columns == variables.len() && variables.iter().all(is_known),
             "the grid is invalid",
         )?;
+        ensure_memory(training.rows * Scale::BYTES_PER_ROW + 4 * points.rows * points.columns)?;
         let mut scale = Scale::default();
         let mut held = vec![vec![0.0; points.rows]; variables.len()];
         for (k, &j) in variables.iter().enumerate() {

@@ -10,6 +10,8 @@ use crate::random::Rng;
 
 /// Sweeps between reports of progress.
 const REPORT_INTERVAL: u64 = 16;
+/// The caller copies the draws as it joins the chains. Counting that refuses a run at its start.
+const COPIES_OF_DRAWS: usize = 3;
 
 #[derive(Clone, Copy)]
 pub struct Schedule {
@@ -29,8 +31,10 @@ impl Schedule {
         threads: usize,
     ) -> usize {
         let per_row = 4 * (16 + 4 * prior.trees + 6 * covariates);
-        let working = design.rows * per_row + 32 * (prior.memberships.count() + design.variables());
-        let per_draw = 64 * prior.trees + 16 * covariates + 128;
+        let working = design.rows * per_row
+            + 32 * (prior.memberships.count() + design.variables())
+            + 64 * covariates * covariates;
+        let per_draw = COPIES_OF_DRAWS * (64 * prior.trees + 8 * covariates + 64);
         (threads * working).saturating_add(self.draws.saturating_mul(chains * per_draw))
     }
 }

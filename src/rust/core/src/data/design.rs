@@ -27,7 +27,8 @@ impl Design {
         let panel_count = x.columns.div_ceil(PANEL);
         let mut columns = filled(Block::default(), blocks * x.columns)?;
         let mut panels = filled(PanelRow([0; PANEL]), panel_count * x.rows)?;
-        ensure_memory(workers.threads * x.rows * Scale::BYTES_PER_ROW + 64 * x.columns)?;
+        let threads = workers.threads.min(panel_count);
+        ensure_memory(threads * x.rows * Scale::BYTES_PER_ROW + 64 * x.columns)?;
 
         let tasks = columns.chunks_mut(blocks * PANEL).zip(panels.chunks_mut(x.rows));
         let has_missing = workers.map(tasks.enumerate(), |(p, (columns, panel)), signal| {
