@@ -57,7 +57,7 @@ pub fn normal_above(rng: &mut Rng, bound: f64) -> f64 {
     let rate = 0.5 * (bound + (bound * bound + 4.0).sqrt());
     loop {
         let draw = bound + exponential(rng) / rate;
-        if !draw.is_finite() || 2.0 * exponential(rng) >= (draw - rate).powi(2) {
+        if !rate.is_finite() || 2.0 * exponential(rng) >= (draw - rate).powi(2) {
             return draw;
         }
     }
