@@ -61,7 +61,7 @@ ties_are_chance <- function(x, unit) {
 cv_folds <- function(folds, repeats, response, unit, has_id, seed) {
   if (is.numeric(folds) && length(folds) == 1L) {
     repeats <- check_count(if (is.null(repeats)) 1L else repeats,
-      name = "repeats"
+      max = 1000L, name = "repeats"
     )
     return(random_folds(folds, repeats, response, unit, seed))
   }

@@ -153,9 +153,10 @@ covariate_levels <- function(value, label) {
 check_covariate_count <- function(plan, values, n) {
   width <- pmax(lengths(plan$levels) - 1L, vapply(values, NCOL, numeric(1L)))
   count <- sum(vapply(plan$effects, function(e) prod(width[e$variables]), 0))
-  if (count >= n) {
+  if (count >= n || count > 1000) {
     abort_ogbart(c(
       "The covariates make {count_of(count, 'column')} for {n} rows.",
+      i = "There must be fewer columns than rows, and at most 1,000.",
       i = "They are always in the model, so keep them few; the rest go in X."
     ))
   }

@@ -158,6 +158,13 @@ read_weights <- function(weights, samples, family) {
       "With a binary response, a weight counts identical rows."
     )
     weights <- round(weights)
+    # Every sweep draws a latent value for each of the rows that they count.
+    if (sum(weights) > 1e7) {
+      abort_ogbart(c(
+        "{.arg weights} add up to more than the limit of 10,000,000.",
+        i = "With a binary response, a weight counts identical rows."
+      ), "size")
+    }
   }
   weights
 }

@@ -24,6 +24,10 @@ link_mean <- function(fit, rows, probability = FALSE) {
 #' @noRd
 dependence_draws <- function(fit, rows, variables, values,
                              probability = FALSE) {
+  check_memory(
+    3 * n_draws(fit) * nrow(values),
+    "the partial dependence", "Use fewer values or draws."
+  )
   storage.mode(values) <- "double"
   draws <- evaluate_forests(
     fit, rows, "dependence", probability,

@@ -41,6 +41,7 @@ pointwise_log_likelihood <- function(fit) {
 loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
                        cores = getOption("mc.cores", 1L)) {
   check_no_dots(...)
+  check_draws_memory(x, nobs(x), copies = 8)
   log_likelihood <- pointwise_log_likelihood(x)
   loo::loo(
     log_likelihood,

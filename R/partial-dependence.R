@@ -124,6 +124,12 @@ dependence_grid <- function(data, variables, values, points) {
       encode_values(data, variable, given)
     }
   }, variables, values)
+  points <- prod(lengths(axes))
+  if (points > 1e5) {
+    abort_ogbart(
+      "The grid has {with_commas(points)} points; the limit is 100,000.", "size"
+    )
+  }
   unname(as.matrix(expand.grid(lapply(axes, as.double))))
 }
 

@@ -128,6 +128,10 @@ predict_draws <- function(fit, rows) {
 
 predict_survival <- function(fit, rows, weights, times, interval, tails) {
   banded <- interval != "none"
+  check_memory(
+    (if (banded) 9 else 2) * nrow(rows$x) * length(times),
+    "the survival curves", "Use fewer rows or times."
+  )
   values <- summarise_link(fit, rows, function(link, index) {
     noise <- noise_draws(fit, weights[index])
     do.call(cbind, lapply(times, function(time) {

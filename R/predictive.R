@@ -33,9 +33,18 @@ summarise_link <- function(fit, rows, fun) {
 #' Join the results of `fun`, which has the shape of `link`
 #' @noRd
 transform_link <- function(fit, rows, fun) {
+  check_draws_memory(fit, nrow(rows$x), copies = 2)
   draws <- do.call(cbind, map_link_chunks(fit, rows, fun))
   colnames(draws) <- rows$names
   draws
+}
+
+check_draws_memory <- function(fit, rows, copies) {
+  check_memory(
+    copies * n_draws(fit) * rows,
+    paste(count_of(n_draws(fit), "draw"), "of", count_of(rows, "row")),
+    "Use fewer rows at a time, or a fit with fewer draws."
+  )
 }
 
 #' The weight of each row of `data`, 1 if it has none

@@ -27,12 +27,7 @@ rogdirichlet <- function(n, groups, variables = NULL, prior = ogbart_prior(),
   check_choice(level, c("variable", "group"))
   grouping <- prior_grouping(groups, variables, prior)
   membership <- grouping$membership
-  if (as.double(n) * length(membership$q) > 5e7) {
-    abort_ogbart(c(
-      "{n} draws of {length(membership$q)} weights take too much memory.",
-      i = "Ask for at most {floor(5e7 / length(membership$q))} at a time."
-    ))
-  }
+  check_split_draws(n, length(membership$q))
 
   seeds <- derive_seeds(run_control(seed = seed)$seed, 2L)
   with_fixed_seed(seeds[1L], {

@@ -76,11 +76,15 @@ selected <- function(fit, level = "variable", method = "permutation",
 
 # So that 1 - 0.95 counts as a rate of 0.05.
 rate_tolerance <- 1e-12
+most_permutations <- 100000L
 
 check_permutations <- function(permutations, rate) {
   fewest <- ceiling(1 / (rate + rate_tolerance)) - 1
+  if (fewest > most_permutations) {
+    abort_ogbart("Permutations cannot reach a {.arg rate} as low as {rate}.")
+  }
   if (is.null(permutations)) permutations <- max(59, fewest)
-  permutations <- check_count(permutations)
+  permutations <- check_count(permutations, max = most_permutations)
   if (permutations < fewest) {
     abort_ogbart(c(
       "{permutations} permutation{?s} can select nothing at a rate of {rate}.",

@@ -66,6 +66,10 @@ simulate_grouped <- function(n = 250, p = 1000, design = "disjoint",
   group_size <- check_count(group_size, min = design$active, max = p)
   check_number(sigma, min = 0)
   check_number(correlation, 0, 1)
+  check_input_size(c(max(n, n_test), p), "X")
+  check_memory(
+    (3 * n + 3 * n_test) * p, "the simulated data", "Use fewer rows or columns."
+  )
   columns <- paste0("x", seq_len(p))
 
   with_fixed_seed(run_control(seed = seed)$seed, {

@@ -122,9 +122,12 @@ check_split_draws <- function(draws, width) {
   if (draws > most) {
     abort_ogbart(c(
       "{draws} draws of {width} probabilities each take too much memory.",
-      i = "Ask for at most {.code draws = {most}}."
-    ))
+      i = "Ask for at most {with_commas(most)}."
+    ), "size")
   }
+  check_memory(
+    6 * draws * width, "the draws of the probabilities", "Ask for fewer draws."
+  )
 }
 
 #' For each element, how many elements equal it
