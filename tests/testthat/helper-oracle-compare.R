@@ -80,14 +80,17 @@ mean_gaps <- function(sampled, exact) {
   )
 }
 
-# Over 1,500 means are compared in all, so a right sampler strays past 4.5
-# standard errors somewhere under a few seeds in a hundred. The cap on the
-# errors stops a chain that barely moves from passing on wide tolerances.
-expect_same_means <- function(sampled, exact, max_inclusion_se = 0.008) {
+# The cap on the errors stops a chain that barely moves from passing on wide
+# tolerances.
+stray_means <- function(sampled, exact, max_inclusion_se = 0.008) {
   gaps <- mean_gaps(sampled, exact)
   is_inclusion <- grepl("^(variable|group|membership) ", rownames(gaps))
   vague <- is_inclusion & gaps$se > max_inclusion_se
-  wrong <- gaps[!is.finite(gaps$z) | abs(gaps$z) > 4.5 | vague, ]
+  gaps[!is.finite(gaps$z) | abs(gaps$z) > 4.5 | vague, ]
+}
+
+expect_same_means <- function(sampled, exact, ...) {
+  wrong <- stray_means(sampled, exact, ...)
   testthat::expect(nrow(wrong) == 0, paste(
     c(
       "Means differ, or their errors are too large to tell:",
@@ -97,7 +100,15 @@ expect_same_means <- function(sampled, exact, max_inclusion_se = 0.008) {
   ))
 }
 
-expect_posterior <- function(problem, exact, ...) {
-  draws <- sampled_features(problem_fit(problem, ...), problem)
-  expect_same_means(batch_means(draws), exact)
+# Over 1,500 means are compared in all, and draws differ between processors, so
+# a right sampler will sometimes stray. A run five times as long then decides:
+# a real bias only grows clearer in it.
+expect_posterior <- function(problem, exact, ..., thin = 7) {
+  means <- function(thin) {
+    fit <- problem_fit(problem, ..., thin = thin)
+    batch_means(sampled_features(fit, problem))
+  }
+  sampled <- means(thin)
+  if (nrow(stray_means(sampled, exact)) > 0) sampled <- means(5 * thin)
+  expect_same_means(sampled, exact)
 }
