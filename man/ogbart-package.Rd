@@ -2,14 +2,53 @@
 % Please edit documentation in R/ogbart-package.R
 \docType{package}
 \name{ogbart-package}
-\alias{ogbart}
 \alias{ogbart-package}
 \title{ogbart: Bayesian Additive Regression Trees with Overlapping Groups}
 \description{
 Fits soft Bayesian additive regression trees with the overlapping group Dirichlet prior of Du and Linero (2019) \url{https://proceedings.mlr.press/v97/du19d.html}, which learns which genes and pathways matter when predictors far outnumber observations. Handles continuous, binary and right-censored responses, and reports every inclusion probability with its Monte Carlo error. The sampler is written in 'Rust'.
 }
+\section{Main functions}{
+
+\itemize{
+\item \strong{Fit} with \code{\link[=ogbart]{ogbart()}}, read the result with \link[=summary.ogbart]{summary()}
+and \link[=plot.ogbart]{plot()}, and run it for longer with \code{\link[=extend]{extend()}}.
+\item \strong{Groups} can come from \code{\link[=read_gmt]{read_gmt()}}; \code{\link[=group_audit]{group_audit()}} says how they
+matched the data.
+\item \strong{Find what matters} with \code{\link[=inclusion]{inclusion()}}, and choose with error control by
+\code{\link[=selected]{selected()}}. \code{\link[=attribution]{attribution()}}, \code{\link[=interactions]{interactions()}} and \code{\link[=partial_dependence]{partial_dependence()}}
+say more about how it matters.
+\item \strong{Predict} with \link[=predict.ogbart]{predict()}, and measure the predictions
+with \code{\link[=cv_ogbart]{cv_ogbart()}}.
+\item \strong{Choose a prior} with \code{\link[=ogbart_prior]{ogbart_prior()}}, and see what it implies with
+\code{\link[=prior_size]{prior_size()}}, \code{\link[=prior_correlation]{prior_correlation()}} and \code{\link[=rogdirichlet]{rogdirichlet()}}.
+\item \strong{Data} to try it on come from \code{\link[=simulate_grouped]{simulate_grouped()}} and
+\code{\link[=breast_cancer_data]{breast_cancer_data()}}.
+}
+}
+
+\section{Vignettes}{
+
+\itemize{
+\item \code{vignette("ogbart")}: getting started.
+\item \code{vignette("prior")}: choosing the prior.
+\item \code{vignette("breast-cancer")}: the paper's breast cancer analysis.
+\item \code{vignette("simulations")}: the paper's simulation studies.
+}
+}
+
+\examples{
+sim <- simulate_grouped(n = 150, p = 200, seed = 1)
+fit <- ogbart(sim$X, sim$y, sim$groups, seed = 1, threads = 2)
+fit
+sim$true_variables
+predict(fit, sim$X_test[1:3, ], interval = "prediction")
+}
+\references{
+Du, J. and Linero, A. R. (2019). Incorporating grouping
+information into Bayesian decision tree ensembles. \emph{Proceedings of the 36th
+International Conference on Machine Learning}.
+}
 \author{
 \strong{Maintainer}: The ogbart authors \email{maintainers@users.noreply.ogbart.example} [copyright holder]
 
 }
-\keyword{internal}
