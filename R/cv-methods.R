@@ -117,7 +117,9 @@ plot.ogbart_cv <- function(x, type = "scores", ...) {
   check_choice(type, c("scores", "differences"))
   plot <- if (type == "scores") plot_cv_scores(x) else plot_cv_differences(x)
   plot + ggplot2::labs(caption = paste0(
-    "Bars are approximate 95% confidence intervals. ", cv_design(x)
+    "Bars: approximate 95% confidence intervals",
+    if (type == "scores" && ncol(x$folds) > 1L) "; ticks: single repeats",
+    "\n", cv_design(x)
   ))
 }
 

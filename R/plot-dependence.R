@@ -15,7 +15,6 @@
 #' fit <- ogbart(X, y, draws = 100, chains = 2, seed = 1)
 #'
 #' plot(partial_dependence(fit, c("gene1", "gene2")))
-#' @importFrom rlang .data
 #' @export
 plot.ogbart_dependence <- function(x, ...) {
   check_no_dots(...)
@@ -50,7 +49,7 @@ dependence_curve <- function(table, title, quantity) {
     )
   } else {
     list(
-      ggplot2::geom_ribbon(fill = ogbart_colours[["band"]]),
+      ggplot2::geom_ribbon(fill = ogbart_colours[["band"]], alpha = 0.6),
       ggplot2::geom_line(colour = colour, linewidth = 0.8)
     )
   }
@@ -96,7 +95,8 @@ dependence_map <- function(table, titles, quantity) {
   ggplot2::ggplot(cells, mapping) +
     ggplot2::geom_rect() +
     ggplot2::facet_wrap(ggplot2::vars(.data$panel)) +
-    ggplot2::scale_fill_viridis_c() +
+    ggplot2::scale_fill_viridis_c(guide = colour_bar()) +
+    ggplot2::scale_x_continuous(n.breaks = 4L) +
     ggplot2::coord_cartesian(expand = FALSE) +
     ggplot2::labs(x = titles[1L], y = titles[2L], fill = quantity) +
     theme_ogbart() +

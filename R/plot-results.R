@@ -6,6 +6,8 @@
 #' Identical groups are drawn as one. Long names are wrapped, and cut after two
 #' lines. Error bars reach two Monte Carlo standard errors each way: they show
 #' how far a longer run could move an estimate, and are not credible intervals.
+#' An axis of probabilities stops short of 1 if all on it are below one half.
+#' In the attribution plot, a last row pools the groups beyond the `top`.
 #'
 #' @param x The table, with all its columns.
 #' @param top The most variables, groups or pairs to show on an axis.
@@ -59,8 +61,7 @@ plot.ogbart_attribution <- function(x, top = 12, singletons = FALSE, ...) {
     ggplot2::scale_fill_gradient(
       "Share of the variable's splits",
       low = "#E4EDF6", high = ogbart_colours[["estimate"]],
-      limits = c(0, 1), breaks = c(0, 0.5, 1),
-      guide = ggplot2::guide_colourbar(title.vjust = 0.8)
+      limits = c(0, 1), breaks = c(0, 0.5, 1), guide = colour_bar()
     ) +
     ggplot2::labs(
       x = NULL, y = NULL, caption = "Blank: the variable is not in the group"
@@ -83,7 +84,7 @@ plot.ogbart_interactions <- function(x, top = 10, singletons = FALSE, ...) {
   x <- plotted_rows(x, c("first", "second", "probability", "mcse"), singletons)
   x <- utils::head(x[order(-x$probability), ], top)
   x$label <- top_down(pair_labels(x$first, x$second))
-  probability_plot(x, "Probability of interacting") +
+  probability_plot(x, "Probability of being nested in a tree") +
     error_bars() +
     ggplot2::geom_point(colour = ogbart_colours[["estimate"]], size = 2.2)
 }
@@ -127,14 +128,15 @@ attribution_cells <- function(x, top) {
   x <- x[x$variable %in% variables, ]
   credit <- rowsum(x$splits, x$set, reorder = FALSE)
   sets <- utils::head(unique(x$set)[order(-credit)], top)
-  x <- x[x$set %in% sets, ]
+  set_labels <- mark_copies(short_labels(sets), x$copies[match(sets, x$set)])
+  # A last row holds the rest, so that no variable or share goes missing.
+  rows <- top_down(c(set_labels, "(other groups)"))
+  x$row <- rows[match(x$set, sets, nomatch = length(rows))]
 
-  cell <- match(x$variable, variables) * length(sets) + match(x$set, sets)
-  cells <- x[!duplicated(cell), c("variable", "set")]
+  cell <- match(x$variable, variables) * length(rows) + as.integer(x$row)
+  cells <- droplevels(x[!duplicated(cell), c("variable", "row")])
   # Rounding can take a sum of shares past 1, which is off the colour scale.
   cells$share <- pmin(1, rowsum(x$share, cell, reorder = FALSE)[, 1L])
-  set_labels <- mark_copies(short_labels(sets), x$copies[match(sets, x$set)])
-  cells$row <- top_down(set_labels)[match(cells$set, sets)]
   cells$column <- factor(cells$variable, variables, short_labels(variables, 20))
   cells
 }
@@ -160,8 +162,12 @@ top_down <- function(labels) {
 #' Empty axes for a `probability` against each `label`
 #' @noRd
 probability_plot <- function(table, title) {
+  # On an axis that ran to 1, small probabilities could not be told apart.
+  limits <- function(range) {
+    c(0, if (range[2L] > 0 && range[2L] < 0.5) max(pretty(c(0, range))) else 1)
+  }
   ggplot2::ggplot(table, ggplot2::aes(.data$probability, .data$label)) +
-    ggplot2::scale_x_continuous(title, limits = c(0, 1), expand = c(0.025, 0)) +
+    ggplot2::scale_x_continuous(title, limits = limits, expand = c(0.025, 0)) +
     ggplot2::labs(y = NULL) +
     theme_ogbart()
 }

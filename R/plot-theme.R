@@ -12,7 +12,7 @@ ogbart_colours <- c(
 theme_ogbart <- function() {
   ggplot2::theme_minimal(base_size = 11) +
     ggplot2::theme(
-      axis.text = ggplot2::element_text(colour = "grey15", lineheight = 0.85),
+      axis.text = ggplot2::element_text(colour = "grey15", lineheight = 0.95),
       legend.margin = ggplot2::margin(),
       legend.position = "bottom",
       panel.grid.major = ggplot2::element_line(colour = "grey92"),
@@ -25,6 +25,10 @@ theme_ogbart <- function() {
       strip.text = ggplot2::element_text(face = "bold", hjust = 0)
     )
 }
+
+#' A colour bar with its title level with the bar, not with the numbers
+#' @noRd
+colour_bar <- function() ggplot2::guide_colourbar(title.vjust = 0.8)
 
 #' Labels of at most two lines of `width` columns
 #'

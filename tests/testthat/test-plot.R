@@ -43,6 +43,23 @@ test_that("group plots join identical groups and leave out singletons", {
   expect_equal(sum(tiles$share[tiles$variable == "g2"]), 1)
 })
 
+test_that("the attribution plot pools the groups that it has no row for", {
+  table <- attribution(small_fit())
+  tiles <- plot(table[table$variable == "g2", ], top = 1)$data
+  expect_equal(levels(tiles$row)[1], "(other groups)")
+  expect_equal(sum(tiles$share), 1)
+})
+
+test_that("the axis stops short of 1 only for small probabilities", {
+  table <- interactions(small_fit())[1, ]
+  axis_for <- function(probability) {
+    table[c("probability", "mcse")] <- list(probability, 0.01)
+    ggplot2::layer_scales(plot(table))$x$get_limits()
+  }
+  expect_equal(axis_for(0.025), c(0, 0.05))
+  expect_equal(axis_for(0.6), c(0, 1))
+})
+
 test_that("the chain plots show each chain's own draws", {
   fit <- small_fit()
   branches <- branch_table(fit)
