@@ -1,12 +1,18 @@
-#' Interactions between variables or between groups
+#' Candidate interactions between variables or between groups
 #'
-#' Two variables interact in a draw if, in some tree, a branch on one lies below
-#' a branch on the other. Two groups interact if such branches are credited to
-#' them.
+#' Counts how often two variables are *nested*: in some tree, a branch on one
+#' lies below a branch on the other. Two groups are nested if such branches are
+#' credited to them. This describes the shape of the trees. It is neither the
+#' size of an interaction nor the probability that there is one.
 #'
-#' A sum of trees can only express a non-additive effect in this way, but trees
-#' also nest important variables whose effects merely add. Take the table as a
-#' list of candidates, and look at them with [partial_dependence()].
+#' A sum of trees can express a non-additive effect only by nesting, so a pair
+#' with a low probability has little interaction in the fit. The converse fails:
+#' important variables are in many trees, so **pairs whose effects merely add
+#' also rank highly**.
+#'
+#' Check a candidate with [partial_dependence()] on both variables, with
+#' `type = "link"`. If their effects add, the curves for one variable at several
+#' values of the other are parallel.
 #'
 #' @inheritParams inclusion
 #' @return A data frame with a [plot method][plot.ogbart_inclusion] and a row
@@ -15,8 +21,8 @@
 #'   * `first`, `second`: the two names, in the order of the data. Nothing is
 #'     paired with itself. Identical groups count as one, under the name of the
 #'     first.
-#'   * `probability`, `mcse`: the probability that they interact, and its Monte
-#'     Carlo standard error.
+#'   * `probability`, `mcse`: the probability that they are nested, and its
+#'     Monte Carlo standard error.
 #'   * `pairs`: the mean number of such pairs of branches in a draw.
 #'   * `singleton` (groups only): whether either is just a variable that was in
 #'     no group.
@@ -29,6 +35,10 @@
 #'
 #' head(interactions(fit))
 #' interactions(fit, "group")
+#'
+#' # These curves are not parallel, so the pair does interact.
+#' values <- list(g4 = c(0.2, 0.8))
+#' plot(partial_dependence(fit, c("g1", "g4"), values = values, type = "link"))
 #' @export
 interactions <- function(fit, level = "variable") {
   check_fit(fit)

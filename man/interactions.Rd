@@ -2,7 +2,7 @@
 % Please edit documentation in R/interactions.R
 \name{interactions}
 \alias{interactions}
-\title{Interactions between variables or between groups}
+\title{Candidate interactions between variables or between groups}
 \usage{
 interactions(fit, level = "variable")
 }
@@ -18,22 +18,28 @@ for each pair that was ever seen, most probable first:
 \item \code{first}, \code{second}: the two names, in the order of the data. Nothing is
 paired with itself. Identical groups count as one, under the name of the
 first.
-\item \code{probability}, \code{mcse}: the probability that they interact, and its Monte
-Carlo standard error.
+\item \code{probability}, \code{mcse}: the probability that they are nested, and its
+Monte Carlo standard error.
 \item \code{pairs}: the mean number of such pairs of branches in a draw.
 \item \code{singleton} (groups only): whether either is just a variable that was in
 no group.
 }
 }
 \description{
-Two variables interact in a draw if, in some tree, a branch on one lies below
-a branch on the other. Two groups interact if such branches are credited to
-them.
+Counts how often two variables are \emph{nested}: in some tree, a branch on one
+lies below a branch on the other. Two groups are nested if such branches are
+credited to them. This describes the shape of the trees. It is neither the
+size of an interaction nor the probability that there is one.
 }
 \details{
-A sum of trees can only express a non-additive effect in this way, but trees
-also nest important variables whose effects merely add. Take the table as a
-list of candidates, and look at them with \code{\link[=partial_dependence]{partial_dependence()}}.
+A sum of trees can express a non-additive effect only by nesting, so a pair
+with a low probability has little interaction in the fit. The converse fails:
+important variables are in many trees, so \strong{pairs whose effects merely add
+also rank highly}.
+
+Check a candidate with \code{\link[=partial_dependence]{partial_dependence()}} on both variables, with
+\code{type = "link"}. If their effects add, the curves for one variable at several
+values of the other are parallel.
 }
 \examples{
 set.seed(1)
@@ -44,4 +50,8 @@ fit <- ogbart(X, y, groups, draws = 100, chains = 2, seed = 1)
 
 head(interactions(fit))
 interactions(fit, "group")
+
+# These curves are not parallel, so the pair does interact.
+values <- list(g4 = c(0.2, 0.8))
+plot(partial_dependence(fit, c("g1", "g4"), values = values, type = "link"))
 }
