@@ -60,7 +60,8 @@ inclusion <- function(fit, level = "variable") {
   if (level == "group") {
     items$info <- cbind(items$info, set_columns(fit, branches, estimates))
   }
-  table <- inclusion_table(fit, branches, items, estimates)
+  rows <- rank_items(estimates, items)
+  table <- inclusion_table(fit, branches, items, estimates, rows)
   new_result(table, "ogbart_inclusion")
 }
 
@@ -99,11 +100,11 @@ named_items <- function(fit, items, names) {
   labels %in% names | given %in% names
 }
 
-item_priors <- function(fit, items) {
+item_priors <- function(fit, items, rows = TRUE) {
   prior_inclusion(
     fit$membership, fit$prior, nrow(fit$data$variables),
     level = if (items$kind == "variable") "variable" else "group",
-    sets = if (items$kind == "set") fit$data$group_info$set
+    sets = if (items$kind == "set") fit$data$group_info$set, rows = rows
   )
 }
 
@@ -123,13 +124,12 @@ set_columns <- function(fit, branches, group_estimates) {
   )
 }
 
-#' The `top` listed items in order, with diagnostics for the first `diagnosed`
+#' The items `rows`, with diagnostics for the first `diagnosed`
 #'
 #' Each diagnostic reads every draw, so thousands of them would take minutes.
 #' @noRd
-inclusion_table <- function(fit, branches, items, estimates, top = Inf,
+inclusion_table <- function(fit, branches, items, estimates, rows,
                             diagnosed = 50L) {
-  rows <- utils::head(rank_items(estimates, items), top)
   table <- cbind(
     items$info["name"], estimates[c("probability", "mcse", "prior", "splits")],
     rhat = NA_real_, ess = NA_real_, items$info[-1L]

@@ -34,6 +34,8 @@ read_new_samples <- function(newdata, assay, layout, by_position) {
 vector_as_rows <- function(values, columns) {
   if (length(columns) == 1L && !columns %in% names(values)) {
     stats::setNames(list(unname(values)), columns)
+  } else if (rlang::is_bare_numeric(values)) {
+    t(values)
   } else {
     as.list(values)
   }
@@ -78,8 +80,14 @@ new_features <- function(samples, terms) {
 #' Where the training columns `wanted` are; repeated names go by occurrence
 #' @noRd
 locate_columns <- function(features, layout, wanted) {
-  key <- function(names) paste(name_occurrence(names), names)
-  positions <- match(key(layout$columns)[wanted], key(feature_names(features)))
+  given <- feature_names(features)
+  if (identical(given, layout$columns)) {
+    return(wanted)
+  }
+  key <- function(names) {
+    match(names, given) + as.double(length(given)) * name_occurrence(names)
+  }
+  positions <- match(key(layout$columns)[wanted], key(given))
   if (anyNA(positions)) {
     absent <- distinct_labels(layout$columns)[wanted][is.na(positions)]
     abort_ogbart(c(
@@ -89,7 +97,7 @@ locate_columns <- function(features, layout, wanted) {
       ),
       i = if (any(absent %in% rownames(features))) {
         "Its row names match, so it is transposed: samples go in rows."
-      } else if (any(make.names(absent) %in% feature_names(features))) {
+      } else if (any(make.names(absent) %in% given)) {
         "Its names were altered: read it with {.code check.names = FALSE}."
       }
     ))

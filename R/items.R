@@ -88,8 +88,7 @@ rank_items <- function(estimates, items) {
 #' @noRd
 item_indicators <- function(fit, branches, items, rows) {
   position <- match(items$of_membership, rows)[branches$membership]
-  draws <- split(branches$draw, factor(position, seq_along(rows)))
-  lapply(unname(draws), function(draw) {
+  lapply(split_by_code(branches$draw, position, length(rows)), function(draw) {
     included <- matrix(0, fit$run$draws, fit$run$chains)
     included[draw] <- 1
     included

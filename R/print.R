@@ -4,7 +4,8 @@
 #' @rdname summary.ogbart
 #' @export
 print.ogbart <- function(x, top = 5, ...) {
-  overview <- summary(x, top = top)
+  check_fit(x)
+  overview <- fit_overview(x, top, diagnosed = 0L)
   columns <- c("probability", "mcse", "prior")
   writeLines(c(
     model_lines(overview$model),
@@ -42,18 +43,18 @@ model_lines <- function(model) {
     survival = "log-normal survival model"
   )
   c(
-    paste0("OG-BART ", family, " with ", counted(model$trees, "tree")),
+    paste0("OG-BART ", family, " with ", count_of(model$trees, "tree")),
     paste0(
-      "Data:  ", counted(model$rows, "row"), ", ",
-      counted(model$variables, "variable"), ", ", group_phrase(model)
+      "Data:  ", count_of(model$rows, "row"), ", ",
+      count_of(model$variables, "variable"), ", ", group_phrase(model)
     ),
     switch(model$family,
       probit = paste0(
-        "Event: \"", model$event, "\" (", counted(model$events, "row"),
+        "Event: \"", model$event, "\" (", count_of(model$events, "row"),
         "), against \"", model$non_event, "\""
       ),
       survival = paste0(
-        "Times: ", counted(model$events, "event"), ", ",
+        "Times: ", count_of(model$events, "event"), ", ",
         with_commas(model$rows - model$events), " censored"
       )
     )
@@ -65,16 +66,17 @@ group_phrase <- function(model) {
     return("no groups")
   }
   paste0(
-    counted(model$groups, "group"),
+    count_of(model$groups, "group"),
     if (model$singletons > 0L) {
-      paste0(" (", counted(model$singletons, "variable"), " in none)")
+      paste0(" (", count_of(model$singletons, "variable"), " in none)")
     }
   )
 }
 
 run_line <- function(run) {
   paste0(
-    "Run:   ", counted(run$chains, "chain"), " of ", counted(run$draws, "draw"),
+    "Run:   ", count_of(run$chains, "chain"),
+    " of ", count_of(run$draws, "draw"),
     " (warm-up ", with_commas(run$warmup), ", thin ", with_commas(run$thin),
     "), ", run$sampler, " sampler, seed ", run$seed
   )
@@ -162,8 +164,4 @@ table_lines <- function(title, labels, cells) {
 
 decimals <- function(x, places) {
   ifelse(is.na(x), "-", sprintf("%.*f", places, x))
-}
-
-counted <- function(n, noun) {
-  paste0(with_commas(n), " ", noun, if (n != 1) "s")
 }

@@ -14,22 +14,27 @@
 #'
 #' @param sets For each group, the index of its set of identical groups. If
 #'   given, each group gets the probability that any of its set is used.
+#' @param rows The variables or groups to report; by default all.
 #' @noRd
 prior_inclusion <- function(membership, prior, n_variables, level,
-                            sets = NULL) {
+                            sets = NULL, rows = TRUE) {
   lambda <- membership$lambda
   if (level == "group") {
     # Pooled Dirichlet components are again Dirichlet.
     if (!is.null(sets)) lambda <- sum_by(lambda, sets, length(lambda))[sets]
-    return(chance_used(lambda, 1, prior))
+    return(chance_used(lambda[rows], 1, prior))
   }
-  used <- chance_used(lambda[membership$group], membership$q, prior)
-  -expm1(sum_by(log1p(-used), membership$variable, n_variables))
+  kept <- replace(logical(n_variables), rows, TRUE)[membership$variable]
+  used <- chance_used(lambda[membership$group[kept]], membership$q[kept], prior)
+  -expm1(sum_by(log1p(-used), membership$variable[kept], n_variables)[rows])
 }
 
 #' Chance that a membership with weights `lambda` and `q` is used
 #' @noRd
 chance_used <- function(lambda, q, prior) {
+  if (length(lambda) == 0L) {
+    return(numeric())
+  }
   # Below the first positive knot the chance is linear in the share.
   knots <- c(0, exp(rev(seq(0, log(1e-3 / prior$trees), by = -0.15))))
   row <- log_grid(lambda)
@@ -98,15 +103,16 @@ average_over <- function(hyperparameter, fun) {
   Reduce(`+`, terms)
 }
 
-#' Log-spaced nodes that cover the weights `x`, and each one's place among them
+#' The log-spaced nodes either side of the weights `x`, and each one's place
 #' @noRd
 log_grid <- function(x, step = 0.2) {
   place <- -log(pmin(pmax(x, 1e-9), 1)) / step
   whole <- as.integer(place)
-  first <- min(whole)
+  before <- unique(whole)
+  needed <- sort(union(before, before + 1L))
   list(
-    nodes = exp(-step * (first:(max(whole) + 1L))),
-    index = whole - first + 1L,
+    nodes = exp(-step * needed),
+    index = match(whole, needed),
     fraction = place - whole
   )
 }

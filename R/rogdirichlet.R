@@ -24,7 +24,7 @@
 rogdirichlet <- function(n, groups, variables = NULL, prior = ogbart_prior(),
                          level = "variable", seed = NULL) {
   n <- check_count(n)
-  check_choice(level, c("variable", "group"))
+  check_level(level)
   grouping <- prior_grouping(groups, variables, prior)
   membership <- grouping$membership
   check_split_draws(n, length(membership$q))

@@ -41,36 +41,46 @@
 summary.ogbart <- function(object, top = 10, ...) {
   check_fit(object)
   check_no_dots(...)
-  top <- check_count(top)
-  branches <- branch_table(object)
-  variables <- summarise_level(object, branches, "variable", top)
-  groups <- if (!all(object$data$group_info$singleton)) {
-    summarise_level(object, branches, "group", top)
-  }
   coefficients <- if (!is.null(object$coefficients)) {
     names <- colnames(object$data$covariates)
     parameter_table(object, object$coefficients, names)
   }
   structure(
-    list(
-      model = model_facts(object),
-      run = object$run,
-      worst_mcse = max(variables$worst_mcse, groups$worst_mcse),
-      variables = variables$table,
-      groups = groups$table,
+    c(fit_overview(object, top), list(
       coefficients = coefficients,
       parameters = parameter_table(object, drop_fixed(object$parameters))
-    ),
+    )),
     class = "summary.ogbart"
   )
 }
 
-summarise_level <- function(fit, branches, level, top) {
+#' The part of a summary that `print()` shows too
+#' @param ... For `inclusion_table()`.
+#' @noRd
+fit_overview <- function(fit, top, ...) {
+  top <- check_count(top)
+  branches <- branch_table(fit)
+  variables <- summarise_level(fit, branches, "variable", top, ...)
+  groups <- if (!all(fit$data$group_info$singleton)) {
+    summarise_level(fit, branches, "group", top, ...)
+  }
+  list(
+    model = model_facts(fit),
+    run = fit$run,
+    worst_mcse = max(variables$worst_mcse, groups$worst_mcse),
+    variables = variables$table,
+    groups = groups$table
+  )
+}
+
+summarise_level <- function(fit, branches, level, top, ...) {
   items <- reported_items(fit, level)
   estimates <- item_estimates(fit, branches, items)
-  estimates$prior <- item_priors(fit, items)
+  rows <- utils::head(rank_items(estimates, items), top)
+  estimates$prior <- NA_real_
+  estimates$prior[rows] <- item_priors(fit, items, rows)
   list(
-    table = inclusion_table(fit, branches, items, estimates, top),
+    table = inclusion_table(fit, branches, items, estimates, rows, ...),
     worst_mcse = max(estimates$mcse)
   )
 }
