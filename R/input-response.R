@@ -158,16 +158,18 @@ read_weights <- function(weights, samples, family) {
       "With a binary response, a weight counts identical rows."
     )
     weights <- round(weights)
-    # Every sweep draws a latent value for each of the rows that they count.
-    if (sum(weights) > 1e7) {
+    if (sum(weights) > MOST_COUNTED_ROWS) {
       abort_ogbart(c(
-        "{.arg weights} add up to more than the limit of 10,000,000.",
+        "{.arg weights} may total at most {with_commas(MOST_COUNTED_ROWS)}.",
         i = "With a binary response, a weight counts identical rows."
       ), "size")
     }
   }
   weights
 }
+
+# Every sweep draws a latent value for each row that binary weights count.
+MOST_COUNTED_ROWS <- 1e7
 
 read_offset <- function(offset, samples) {
   if (is.null(offset)) {

@@ -24,21 +24,6 @@ expect_finite_fit <- function(fit) {
   expect_true(all(is.finite(inclusion(fit)$probability)))
 }
 
-# A function that loads, in another process, the copy of ogbart under test.
-package_loader <- function() {
-  path <- getNamespaceInfo("ogbart", "path")
-  code <- if (dir.exists(file.path(path, "Meta"))) {
-    bquote(library("ogbart", lib.loc = .(dirname(path))))
-  } else {
-    bquote(pkgload::load_all(
-      .(path),
-      compile = FALSE, export_all = FALSE, helpers = FALSE,
-      attach_testthat = FALSE, quiet = TRUE
-    ))
-  }
-  as.function(list(call("is.null", code)), globalenv())
-}
-
 local_child <- function(envir = parent.frame()) {
   skip_on_cran()
   skip_if_not_installed("callr")
