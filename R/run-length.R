@@ -37,8 +37,8 @@ inclusion_error <- function(fit) {
   worst <- function(item) {
     max(inclusion_estimates(fit, branches$draw, item, max(item, 1L))$mcse)
   }
-  groups <- if (fit$data$grouped) fit$data$group_info$set[branches$group]
-  max(worst(branches$variable), worst(groups)) / fit$run$target
+  groups <- if (fit$data$grouped) worst(fit$data$group_info$set[branches$group])
+  max(worst(branches$variable), groups) / fit$run$target
 }
 
 #' Go on until `error(fit)` is at most 1, or the cap on work is spent
