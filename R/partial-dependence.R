@@ -153,13 +153,15 @@ match_values <- function(values, labels) {
 
 default_values <- function(data, variable, points) {
   column <- data$x[, variable]
+  levels <- data$levels[[variable]]
   distinct <- sort(unique(column))
+  if (!is.null(levels)) distinct <- intersect(distinct, seq_along(levels))
   if (length(distinct) == 0L) {
     abort_ogbart(
       "Every value of {.val {data$variables$name[variable]}} is missing."
     )
   }
-  if (length(distinct) <= points || !is.null(data$levels[[variable]])) {
+  if (length(distinct) <= points || !is.null(levels)) {
     return(distinct)
   }
   probs <- seq(0.02, 0.98, length.out = points)
