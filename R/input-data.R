@@ -87,21 +87,17 @@ subset_rows <- function(data, rows) {
 #' Training rows in the form that `prepare_rows()` gives
 #' @noRd
 training_rows <- function(data, rows = NULL) {
-  take <- function(value) {
-    if (is.null(rows)) {
-      value
-    } else if (is.matrix(value)) {
-      value[rows, , drop = FALSE]
-    } else {
-      value[rows]
-    }
-  }
-  list(
-    x = take(data$x),
-    covariates = take(data$covariates),
-    offset = take(data$offset),
-    names = take(data$row_names)
+  whole <- list(
+    x = data$x, covariates = data$covariates, offset = data$offset,
+    names = data$row_names
   )
+  if (is.null(rows)) whole else take_rows(whole, rows)
+}
+
+take_rows <- function(rows, index) {
+  lapply(rows, function(part) {
+    if (is.matrix(part)) part[index, , drop = FALSE] else part[index]
+  })
 }
 
 #' Which columns carry no information: one value throughout, or all missing

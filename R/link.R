@@ -6,11 +6,11 @@ MOST_CELLS <- 1e7
 #' A draws by rows matrix
 #' @noRd
 link_draws <- function(fit, rows) {
-  draws <- evaluate_forests(fit, rows, "draws")
-  dim(draws) <- c(n_draws(fit), nrow(rows$x))
   shift <- link_shift(fit, rows)
-  if (!is.null(rows$offset)) shift <- rep(shift, each = nrow(draws))
-  draws * fit$scaling$scale + shift
+  if (!is.null(rows$offset)) shift <- rep(shift, each = n_draws(fit))
+  draws <- evaluate_forests(fit, rows, "draws") * fit$scaling$scale + shift
+  dim(draws) <- c(n_draws(fit), nrow(rows$x))
+  draws
 }
 
 #' Each row's posterior mean of the link, or of its normal probability
@@ -41,19 +41,23 @@ dependence_draws <- function(fit, rows, variables, values,
 }
 
 #' `rows` in pieces whose draws take a bounded amount of memory
+#'
+#' A piece is a copy, so rows that are larger than their draws stay whole.
 #' @noRd
 row_chunks <- function(fit, rows) {
   n <- nrow(rows$x)
   size <- max(MOST_CELLS %/% n_draws(fit), 16)
-  if (n <= size) {
+  if (n <= size || ncol(rows$x) >= n_draws(fit)) {
     return(list(rows))
   }
-  take <- function(part, i) {
-    if (is.matrix(part)) part[i, , drop = FALSE] else part[i]
-  }
-  lapply(unname(split(seq_len(n), (seq_len(n) - 1L) %/% size)), function(i) {
-    lapply(rows, take, i)
-  })
+  lapply(index_runs(n, size), take_rows, rows = rows)
+}
+
+#' `1..n` in consecutive runs of at most `size`
+#' @noRd
+index_runs <- function(n, size) {
+  starts <- seq.int(1L, n, by = size)
+  Map(`:`, starts, pmin(starts + size - 1L, n))
 }
 
 link_shift <- function(fit, rows) fit$scaling$center + (rows$offset %||% 0)

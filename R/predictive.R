@@ -14,8 +14,7 @@ map_link_chunks <- function(fit, rows, fun) {
   width <- max(1, block_cells %/% n_draws(fit))
   map_blocks <- function(chunk, before) {
     link <- link_draws(fit, chunk)
-    columns <- seq_len(ncol(link))
-    lapply(unname(split(columns, (columns - 1L) %/% width)), function(block) {
+    lapply(index_runs(ncol(link), width), function(block) {
       fun(link[, block, drop = FALSE], before + block)
     })
   }
