@@ -13,12 +13,12 @@ run_control <- function(sampler = "collapsed", chains = 4, warmup = NULL,
     thin = if (!is.null(thin)) check_count(thin, max = 1000000L),
     threads = settle_threads(threads),
     progress = if (is.null(progress)) interactive() else check_flag(progress),
-    seed = if (is.null(seed)) {
-      sample.int(.Machine$integer.max, 1L)
-    } else {
-      check_count(seed, min = -.Machine$integer.max)
-    }
+    seed = settle_seed(seed)
   )
+}
+
+settle_seed <- function(seed, default = sample.int(.Machine$integer.max, 1L)) {
+  if (is.null(seed)) default else check_count(seed, min = -.Machine$integer.max)
 }
 
 settle_threads <- function(threads = NULL) {

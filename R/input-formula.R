@@ -123,10 +123,7 @@ formula_predictors <- function(parts, reserved, samples, env) {
   computed <- !dot & !parts$added %in% columns
   compiled <- compile_terms(parts$calls[computed], samples, env)
 
-  sharing <- split_by_code(
-    seq_along(columns), match(columns, columns), length(columns)
-  )
-  positions <- sharing[match(parts$added, columns)]
+  positions <- namesakes(columns)[match(parts$added, columns)]
   positions[dot] <- list(which(!columns %in% c(reserved, parts$removed)))
   positions[computed] <- length(columns) + seq_len(sum(computed))
   positions <- unique(unlist(positions))

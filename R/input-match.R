@@ -20,10 +20,7 @@ match_groups <- function(groups, columns) {
   member <- match(members, distinct)
   member_group <- group[by_name[group]]
   # Columns that share a name all join that name's groups.
-  sharing <- split_by_code(
-    seq_along(columns), match(columns, columns), length(columns)
-  )
-  hits <- sharing[found$column[member]]
+  hits <- namesakes(columns)[found$column[member]]
 
   pairs <- distinct_pairs(
     c(position_group, rep(member_group, lengths(hits))),

@@ -47,6 +47,12 @@ name_occurrence <- function(names) {
   occurrence
 }
 
+#' A list that holds, at each name's first position, all of its positions
+#' @noRd
+namesakes <- function(names) {
+  split_by_code(seq_along(names), match(names, names), length(names))
+}
+
 #' Unique labels: a repeated name gains its occurrence, as in "TP53 [2]"
 #' @noRd
 distinct_labels <- function(names) {

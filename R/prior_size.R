@@ -20,7 +20,7 @@ prior_size <- function(groups, variables = NULL, prior = ogbart_prior(),
                        draws = 4000, seed = NULL) {
   draws <- check_count(draws, max = 1000000L)
   membership <- prior_grouping(groups, variables, prior)$membership
-  with_fixed_seed(run_control(seed = seed)$seed, {
+  with_fixed_seed(settle_seed(seed), {
     branches <- draw_branch_counts(draws, prior)
     # A million branches at a time bounds the memory.
     batches <- unname(split(branches, cumsum(branches + 1) %/% 1e6))

@@ -29,7 +29,7 @@ rogdirichlet <- function(n, groups, variables = NULL, prior = ogbart_prior(),
   membership <- grouping$membership
   check_split_draws(n, length(membership$q))
 
-  seeds <- derive_seeds(run_control(seed = seed)$seed, 2L)
+  seeds <- derive_seeds(settle_seed(seed), 2L)
   with_fixed_seed(seeds[1L], {
     alpha <- draw_hyperparameter(n, prior$alpha)
     psi <- draw_hyperparameter(n, prior$psi)

@@ -99,8 +99,7 @@ check_permutations <- function(permutations, rate) {
 permuted_maxima <- function(fit, items, permutations, threads) {
   candidate <- items$of_membership
   candidate[!items$listed[candidate]] <- NA_integer_
-  threads <- run_control(threads = threads, seed = fit$run$seed)$threads
-  null_maxima(fit, candidate, permutations, threads)
+  null_maxima(fit, candidate, permutations, settle_threads(threads))
 }
 
 #' Whether each Monte Carlo p-value is at most `rate`

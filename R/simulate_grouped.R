@@ -72,7 +72,7 @@ simulate_grouped <- function(n = 250, p = 1000, design = "disjoint",
   )
   columns <- paste0("x", seq_len(p))
 
-  with_fixed_seed(run_control(seed = seed)$seed, {
+  with_fixed_seed(settle_seed(seed), {
     right <- simulate_grouping(p, group_size, design$overlap)
     wrong <- simulate_grouping(p, group_size, design$overlap)
     truth <- design$draw_mean(right$members[seq_len(design$active)])

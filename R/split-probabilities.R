@@ -38,11 +38,7 @@
 split_probabilities <- function(fit, draws = 0, seed = NULL) {
   check_fit(fit)
   draws <- check_count(draws, min = 0L, max = n_draws(fit))
-  seed <- if (is.null(seed)) {
-    derive_seeds(fit$run$seed, 1L)
-  } else {
-    check_count(seed, min = -.Machine$integer.max)
-  }
+  seed <- settle_seed(seed, default = derive_seeds(fit$run$seed, 1L))
   branches <- branch_table(fit)
   result <- mean_split_probabilities(fit, branches)
   if (draws > 0L) {

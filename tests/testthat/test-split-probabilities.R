@@ -69,5 +69,5 @@ test_that("draws follow their seed and leave R's stream alone", {
 
 test_that("too many draws are refused", {
   expect_error(split_probabilities(small_fit(), 301), "300")
-  expect_error(check_split_draws(4000, 1e6), "draws = 50", fixed = TRUE)
+  expect_error(check_split_draws(4000, 1e6), "at most 50", fixed = TRUE)
 })
