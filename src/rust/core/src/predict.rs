@@ -57,6 +57,8 @@ impl<'a> Predictor<'a> {
                 && [rows.covariates.rows, rows.shift.len()] == [count; 2],
             "the parts of the fit do not agree in size",
         )?;
+        ensure(is_single_precision(coefficients), "the coefficients are damaged")?;
+        ensure(is_single_precision(rows.covariates), "a covariate is too large")?;
         ensure_memory(
             workers.threads * training.rows * Scale::BYTES_PER_ROW
                 + 4 * count * (coefficients.columns + 1)
@@ -151,6 +153,10 @@ impl<'a> Predictor<'a> {
         let (values, has_missing) = feature.expect("every used variable is scaled");
         Feature { values: &values[blocks.clone()], has_missing: *has_missing }
     }
+}
+
+fn is_single_precision(matrix: RawMatrix) -> bool {
+    (0..matrix.columns).flat_map(|k| matrix.column(k)).all(|&value| (value as f32).is_finite())
 }
 
 /// Checks every stored tree, and scales the variables that they use.
