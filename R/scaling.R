@@ -20,10 +20,11 @@ observed_rows <- function(data) {
 fit_scaling <- function(data, given = NULL) {
   family <- data$response$family
   observed <- observed_rows(data)
+  check_magnitudes(data)
   scaling <- given %||% do.call(FAMILIES[[family]]$scaling, observed)
-  if (!is.finite(scaling$scale) || scaling$scale <= 0) {
+  if (!is_numbers(scaling$scale, min = 1e-100, max = 1e100)) {
     abort_ogbart(
-      "The response, less any offset, must vary over a finite range."
+      "The response, less any offset, must have a range from 1e-100 to 1e100."
     )
   }
   scaling$weight <- if (family == "probit") 1 else mean(observed$weight)
@@ -33,6 +34,21 @@ fit_scaling <- function(data, given = NULL) {
   # A covariate can be constant within a fold.
   scaling$covariate_scale <- ifelse(spread > 0, spread, 1)
   scaling
+}
+
+#' Refuse values whose squares overflow, or that single precision cannot hold
+#' @noRd
+check_magnitudes <- function(data) {
+  if (any(abs(data$covariates %||% 0) > 1e100)) {
+    abort_ogbart("{.arg covariates} must lie between -1e100 and 1e100.")
+  }
+  if (data$response$family == "probit" && any(abs(data$offset %||% 0) > 1e3)) {
+    abort_ogbart("A probit {.arg offset} must lie between -1000 and 1000.")
+  }
+  weights <- row_weights(data)
+  if (max(weights) / min(weights) > 1e12) {
+    abort_ogbart("{.arg weights} may differ by a factor of 1e12 at most.")
+  }
 }
 
 standard_covariates <- function(covariates, scaling, n) {
@@ -64,12 +80,18 @@ sampler_response <- function(data, scaling, order = seq_len(nrow(data$x))) {
 sampler_prior <- function(fit) {
   prior <- fit$prior
   family <- FAMILIES[[fit$data$response$family]]
+  sigma_scale <- (prior$sigma_scale %||% fit$scaling$sigma %||% 1) /
+    sigma_unit(fit$scaling)
+  if (!is.null(prior$sigma_scale) && abs(log10(sigma_scale)) > 8) {
+    abort_ogbart(
+      "{.arg sigma_scale} must be within a factor of 1e8 of the range of y."
+    )
+  }
   c(prior[c("trees", "alpha", "psi", "bandwidth", "gamma", "beta")], list(
     membership = fit$membership,
     leaf_scale = family$leaf_range / (prior$k * sqrt(prior$trees)),
     learn_leaf_scale = prior$learn_leaf_scale %||% family$learn_leaf_scale,
-    sigma_scale = (prior$sigma_scale %||% fit$scaling$sigma %||% 1) /
-      sigma_unit(fit$scaling)
+    sigma_scale = sigma_scale
   ))
 }
 
