@@ -14,6 +14,13 @@ fn rust_has_memory(arguments: Robj) -> Robj {
     })
 }
 
+/// extendr makes its table of protected objects on first use, and aborts if it cannot. Called as
+/// the library loads, this has it made before the user's data can fill the memory.
+#[unsafe(no_mangle)]
+extern "C" fn ogbart_prepare_memory() {
+    drop(Robj::from(0));
+}
+
 extendr_module! {
     mod memory;
     fn rust_has_memory;
