@@ -79,3 +79,20 @@ softbart_probit <- function(x, y, sweeps = 5000) {
   }
   as.numeric(included) / (sweeps / 2)
 }
+
+paper_prior <- ogbart_prior(alpha = exp_prior(mean = 1), psi = 1)
+
+# Inclusion probabilities in the order of their names.
+probabilities <- function(fit, level = "variable", column = "probability") {
+  table <- inclusion(fit, level)
+  setNames(table[[column]], table$name)[order(table$name)]
+}
+
+# Replicates share out the cores, each on one thread.
+over_seeds <- function(seeds, replicate) {
+  rows <- parallel::mclapply(seeds, function(seed) {
+    options(mc.cores = 1)
+    suppressWarnings(suppressMessages(replicate(seed)))
+  }, mc.cores = future::availableCores())
+  do.call(rbind, rows)
+}
