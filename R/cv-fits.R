@@ -86,16 +86,22 @@ training_fold <- function(data, task) {
   )
 }
 
-# Monte Carlo error of this share of the predictive standard deviation adds
-# its square, under 0.2%, to the squared error of a prediction.
-prediction_target <- 0.04
+#' The Monte Carlo error allowed, in predictive standard deviations
+#'
+#' It adds its square, 0.2% to 1%, to the squared error of a prediction. A fit
+#' that mixes slowly is allowed more, since its precision is the dearest.
+#' @noRd
+prediction_target <- function(fit) {
+  sweeps <- as.double(n_draws(fit)) * fit$run$thin
+  min(0.04 * sqrt(max(sweeps / 10000, 1)), 0.1)
+}
 
 #' Monte Carlo error of the predictions for `rows` of `data`, over its target
 #' @noRd
 prediction_error <- function(fit, data, rows) {
   link <- link_draws(fit, training_rows(data, rows))
   spread <- predictive_sd(link, noise_draws(fit, row_weights(data)[rows]))
-  sqrt(mean((mean_mcse(fit, link) / spread)^2)) / prediction_target
+  sqrt(mean((mean_mcse(fit, link) / spread)^2)) / prediction_target(fit)
 }
 
 predict_held_out <- function(fit, data, rows) {

@@ -35,8 +35,9 @@
 #' @section Run length and parallel work:
 #' Unless `draws` is given, each fit runs until the Monte Carlo error of its
 #' held-out predictions is about 4% of their predictive standard deviation
-#' (root mean square, on the link scale). That takes far fewer sweeps than
-#' inclusion probabilities need. The rule never sees the held-out responses.
+#' (root mean square, on the link scale), or up to 10% if it mixes slowly. That
+#' takes far fewer sweeps than inclusion probabilities need. The rule never sees
+#' the held-out responses.
 #'
 #' The fits run under the current [future::plan()]. Results depend on the seed
 #' alone, not on the plan, on `threads` or on which other models are compared.

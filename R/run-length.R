@@ -52,7 +52,7 @@ run_to_target <- function(fit, control, run, error) {
       return(fit)
     }
     # The error falls as the root of the length, but its estimate is noisy.
-    growth <- min(max(0.8 * ratio^2, 1.3), 2.5, na.rm = TRUE)
+    growth <- min(max(0.5 * ratio^2, 1.2), 2.5, na.rm = TRUE)
     sweeps <- min((growth - 1) * fit$run$draws * fit$run$thin, allowed)
     allowed <- allowed - sweeps
     fit <- make_room(fit, sweeps)

@@ -185,8 +185,9 @@ differences are approximate and tend to be too small.
 
 Unless \code{draws} is given, each fit runs until the Monte Carlo error of its
 held-out predictions is about 4\% of their predictive standard deviation
-(root mean square, on the link scale). That takes far fewer sweeps than
-inclusion probabilities need. The rule never sees the held-out responses.
+(root mean square, on the link scale), or up to 10\% if it mixes slowly. That
+takes far fewer sweeps than inclusion probabilities need. The rule never sees
+the held-out responses.
 
 The fits run under the current \code{\link[future:plan]{future::plan()}}. Results depend on the seed
 alone, not on the plan, on \code{threads} or on which other models are compared.
