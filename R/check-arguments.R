@@ -37,7 +37,7 @@ check_flag <- function(x, name = rlang::caller_arg(x)) {
 #' @noRd
 check_choice <- function(x, choices, name = rlang::caller_arg(x)) {
   if (!rlang::is_string(x, choices)) {
-    abort_ogbart("{.arg {name}} must be one of {.val {choices}}.")
+    abort_ogbart("{.arg {name}} must be one of {.or {.val {choices}}}.")
   }
   x
 }

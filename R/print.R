@@ -93,7 +93,7 @@ convergence_lines <- function(run, worst_mcse) {
   }
   advice <- "Use extend() to run the chains longer."
   text <- if (isTRUE(run$converged)) {
-    c("Converged.", error)
+    c("The inclusion probabilities converged.", error)
   } else if (isFALSE(run$converged)) {
     c(
       "The run DID NOT CONVERGE before its limit on work, so another seed may",

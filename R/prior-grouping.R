@@ -8,6 +8,12 @@ prior_grouping <- function(groups, variables, prior) {
   given <- !is.null(variables)
   if (!given) variables <- listed_variables(groups)
   named <- is.character(variables)
+  if (!named && length(variables) != 1L) {
+    abort_ogbart(paste(
+      "{.arg variables} must be the names of the predictors, such as",
+      "{.code colnames(X)}, or their number."
+    ))
+  }
   columns <- if (named) {
     fill_names(variables, length(variables), "V")
   } else {

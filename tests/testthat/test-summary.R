@@ -56,8 +56,8 @@ test_that("a run that is too short says so and points to extend()", {
   }
   expect_match(with_run(FALSE, 0.02), "DID NOT CONVERGE.*extend\\(\\)")
   expect_match(with_run(NA, 1e-6), "TOO SHORT.*extend\\(\\)")
-  expect_false(grepl("extend|Converged", with_run(NA, 0.9)))
-  expect_match(with_run(TRUE, 0.9), "Converged")
+  expect_false(grepl("extend|converged", with_run(NA, 0.9)))
+  expect_match(with_run(TRUE, 0.9), "probabilities converged")
 })
 
 test_that("the worst error covers rows that are not listed", {
