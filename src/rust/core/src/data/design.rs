@@ -73,9 +73,7 @@ impl Design {
 
     /// Sums the odd and even parts of each row's polynomial, at every variable's 8-bit copy.
     pub fn score(&self, coefficients: &[Column; 2], odd: &mut [Block], even: &mut [Block]) {
-        let coefficients =
-            coefficients.each_ref().map(|column| &column::values(column)[..self.rows]);
-        scan(&self.panels, coefficients, odd, even);
+        scan(&self.panels, self.rows, coefficients.each_ref().map(|column| &**column), odd, even);
     }
 }
 

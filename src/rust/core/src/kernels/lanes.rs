@@ -46,7 +46,7 @@ operator!(Mul, mul, mul_f32s);
 operator!(Div, div, div_f32s);
 
 /// Adding this leaves the nearest integer in the low bits of a float.
-const ROUNDER: f32 = 12_582_912.0;
+pub const ROUNDER: f32 = 12_582_912.0;
 const MANTISSA_BITS: u32 = 23;
 /// Minimax fit of 2^x on [-1/2, 1/2], with relative error below 2e-7.
 const EXP2: [f32; 6] =

@@ -2,49 +2,93 @@
 
 use pulp::{Arch, Simd};
 
-use super::lanes::{Lanes, vectors, vectors_mut};
-use crate::column::{BLOCK, Block, values_mut};
+use super::lanes::{Lanes, ROUNDER, vectors, vectors_mut};
+use crate::column::{self, BLOCK, Block, values_mut};
 
 /// Variables scored together.
 pub const PANEL: usize = 64;
+/// Rows summed in 16 bits before the total goes on in floating point.
+const TILE: usize = 256;
 
 /// One row of one panel of the 8-bit copy of X.
 #[derive(Clone, Copy)]
 #[repr(align(64))]
 pub struct PanelRow(pub [i8; PANEL]);
 
-/// Given a_i and b_i for each row, sets each variable's `odd` to Σ_i a_i x_i and its `even` to
-/// Σ_i b_i x_i².
+/// One tile's coefficients as integers, scaled so that no sum of products overflows.
+struct FixedPoint {
+    values: [i16; TILE],
+    unit: f32,
+    /// What the products lose on average by rounding down.
+    shortfall: f32,
+}
+
+impl FixedPoint {
+    #[inline(always)]
+    fn new<S: Simd>(simd: S, coefficients: &[Block]) -> Self {
+        let [mut total, mut largest, mut skew] = [Lanes::splat(simd, 0.0); 3];
+        for &a in vectors::<S>(coefficients) {
+            let a = Lanes::new(simd, a);
+            (total, largest) = (total + a.abs(), largest.max(a.abs()));
+            skew = a.mul_add(a.abs(), skew);
+        }
+        let size = (total.sum() as f32).max(2.0 * largest.largest()).max(1e-30);
+        // With a standard sign, negated coefficients give exactly the negated sums. A mirrored
+        // block must face the mirrored proposal.
+        let scale = (64_000.0 / size).copysign(skew.sum() as f32);
+        let mut values = [0; TILE];
+        for (value, a) in values.iter_mut().zip(column::values(coefficients)) {
+            *value = (a * scale + ROUNDER).to_bits() as i16;
+        }
+        let nonzero: u16 = values.iter().map(|&value| u16::from(value != 0)).sum();
+        Self { values, unit: 1.0 / scale, shortfall: 0.5 * f32::from(nonzero) }
+    }
+
+    /// Adds `sums` of high products to `totals`; `worth` undoes their shift.
+    #[inline(always)]
+    fn add_to(&self, totals: &mut [Block], sums: &[i16], worth: f32) {
+        for (total, &sum) in values_mut(totals).iter_mut().zip(sums) {
+            *total += (f32::from(sum) + self.shortfall) * (self.unit * worth);
+        }
+    }
+}
+
+#[inline(always)]
+fn high_product(a: i16, b: i16) -> i16 {
+    ((i32::from(a) * i32::from(b)) >> 16) as i16
+}
+
+/// Given a_i and b_i for each of `rows`, sets each variable's `odd` to Σ_i a_i x_i and its `even`
+/// to Σ_i b_i x_i². They only steer proposals, so 16 bits are enough, and twice as fast as 32.
 #[pulp::with_simd(scan = Arch::new())]
 #[inline(always)]
 pub fn scan_on<'a, S: Simd>(
     simd: S,
     panels: &'a [PanelRow],
-    coefficients: [&'a [f32]; 2],
+    rows: usize,
+    coefficients: [&'a [Block]; 2],
     odd: &'a mut [Block],
     even: &'a mut [Block],
 ) {
-    const WIDTH: usize = PANEL / BLOCK;
-    let [linear, quadratic] = coefficients;
-    let outputs = odd.chunks_exact_mut(WIDTH).zip(even.chunks_exact_mut(WIDTH));
-    for (panel, (odd, even)) in panels.chunks_exact(linear.len()).zip(outputs) {
-        let [mut odd_sums, mut even_sums] = [[Block::default(); WIDTH]; 2];
-        for (row, (&a, &b)) in panel.iter().zip(linear.iter().zip(quadratic)) {
-            let mut widened = [Block::default(); WIDTH];
-            for (wide, &narrow) in values_mut(&mut widened).iter_mut().zip(&row.0) {
-                *wide = f32::from(narrow);
+    odd.fill(Block::default());
+    even.fill(Block::default());
+    let tiles = coefficients[0].chunks(TILE / BLOCK).zip(coefficients[1].chunks(TILE / BLOCK));
+    for (tile, (linear, quadratic)) in tiles.enumerate() {
+        let (linear, quadratic) = (FixedPoint::new(simd, linear), FixedPoint::new(simd, quadratic));
+        let outputs = odd.chunks_exact_mut(PANEL / BLOCK).zip(even.chunks_exact_mut(PANEL / BLOCK));
+        for (panel, (odd, even)) in panels.chunks_exact(rows).zip(outputs) {
+            let [mut odd_sums, mut even_sums] = [[0i16; PANEL]; 2];
+            let terms = linear.values.iter().zip(&quadratic.values);
+            for (row, (&a, &b)) in panel[tile * TILE..].iter().zip(terms) {
+                for k in 0..PANEL {
+                    let x = i16::from(row.0[k]);
+                    odd_sums[k] = odd_sums[k].wrapping_add(high_product(a, x << 8));
+                    even_sums[k] = even_sums[k].wrapping_add(high_product(b, x * x));
+                }
             }
-            let (a, b) = (Lanes::splat(simd, a), Lanes::splat(simd, b));
-            let sums =
-                vectors_mut::<S>(&mut odd_sums).iter_mut().zip(vectors_mut::<S>(&mut even_sums));
-            for ((odd, even), &x) in sums.zip(vectors::<S>(&widened)) {
-                let x = Lanes::new(simd, x);
-                *odd = x.mul_add(a, Lanes::new(simd, *odd)).raw;
-                *even = (x * x).mul_add(b, Lanes::new(simd, *even)).raw;
-            }
+            linear.add_to(odd, &odd_sums, 256.0);
+            quadratic.add_to(even, &even_sums, 65_536.0);
         }
-        odd.copy_from_slice(&odd_sums);
-        even.copy_from_slice(&even_sums);
     }
 }
 

@@ -155,24 +155,39 @@ fn scans_score_every_variable() {
         };
         let panels: Vec<PanelRow> = (0..2 * ROWS).map(row).collect();
         let (a, b) = (random(1, -1e-3, 1e-3), random(2, -1e-5, 1e-5));
-        let [mut odd, mut even, mut weights] = std::array::from_fn(|_| column::zeros(2 * PANEL));
-        scan::scan_on(
-            simd,
-            &panels,
-            [&values(&a)[..ROWS], &values(&b)[..ROWS]],
-            &mut odd,
-            &mut even,
-        );
+        let [mut odd, mut even, mut mirrored, mut weights] =
+            std::array::from_fn(|_| column::zeros(2 * PANEL));
+        let negated = column::from_fn(ROWS, |i| -at(&a, i));
+        scan::scan_on(simd, &panels, ROWS, [&negated, &b], &mut mirrored, &mut even);
+        scan::scan_on(simd, &panels, ROWS, [&a, &b], &mut odd, &mut even);
         let q = column::from_fn(2 * PANEL, |j| 1.0 / (j + 1) as f64);
         let shift = scan::candidate_weights_on(simd, [&odd, &even, &q], 4.0, 3, &mut weights);
         for j in 0..2 * PANEL {
             let power =
                 |c: &Column, n| (0..ROWS).map(|i| at(c, i) * f64::from(cell(i, j).pow(n))).sum();
-            assert_close(at(&odd, j), power(&a, 1), 1e-5);
-            assert_close(at(&even, j), power(&b, 2), 1e-5);
+            assert_close(at(&odd, j), power(&a, 1), 0.03);
+            assert_eq!(at(&odd, j), -at(&mirrored, j));
+            assert_close(at(&even, j), power(&b, 2), 0.1);
             let shape = (4.0 * at(&q, j) + 1.0) / 5.0 * (4.0 * at(&q, j) + 2.0) / 6.0;
             let weight = 2.0 * at(&odd, j).cosh() * (at(&even, j) - f64::from(shift)).exp() * shape;
             assert_close(at(&weights, j) / weight, 1.0, 1e-5);
+        }
+    }
+    on_every_path!(check);
+}
+
+#[test]
+fn the_largest_scores_do_not_overflow() {
+    fn check<S: Simd>(simd: S) {
+        let row = PanelRow(std::array::from_fn(|k| if k % 2 == 0 { 127 } else { -127 }));
+        let [mut odd, mut even] = std::array::from_fn(|_| column::zeros(PANEL));
+        for rows in [1, 256, ROWS] {
+            let ones = column::from_fn(rows, |_| 1.0);
+            scan::scan_on(simd, &vec![row; rows], rows, [&ones, &ones], &mut odd, &mut even);
+            for j in 0..PANEL {
+                assert_close(at(&odd, j), 127.0 * rows as f64 * (-1f64).powi(j as i32), 0.01);
+                assert_close(at(&even, j), 127.0 * 127.0 * rows as f64, 0.01);
+            }
         }
     }
     on_every_path!(check);

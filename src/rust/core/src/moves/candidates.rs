@@ -18,7 +18,7 @@ pub struct Label {
 }
 
 /// The proposal is a mixture that follows the three ways in which the urn picks a membership.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq)]
 enum Source {
     AnyGroup,
     UsedGroup(usize),
@@ -177,18 +177,20 @@ impl Candidates {
     }
 
     fn list_sources(&mut self, urn: &Urn) {
-        let component = |source| Component { source, factor: 0.0, total: 0.0 };
         self.components.clear();
-        self.components.push(component(Source::AnyGroup));
+        let mut add = |source| {
+            let is_new = self.components.iter().all(|component| component.source != source);
+            self.components.extend(is_new.then_some(Component { source, factor: 0.0, total: 0.0 }));
+            is_new
+        };
+        add(Source::AnyGroup);
         for &membership in urn.branches() {
             let group = urn.memberships.group_of(membership);
-            self.components.push(component(Source::UsedMembership(membership)));
-            if urn.memberships.of_group(group).len() > 1 {
-                self.components.push(component(Source::UsedGroup(group)));
+            if add(Source::UsedMembership(membership)) && urn.memberships.of_group(group).len() > 1
+            {
+                add(Source::UsedGroup(group));
             }
         }
-        self.components.sort_unstable_by_key(|component| component.source);
-        self.components.dedup_by_key(|component| component.source);
     }
 
     /// The weights of a group's members.
