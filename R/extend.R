@@ -27,6 +27,10 @@ extend <- function(fit, draws = NULL, ..., target = NULL, threads = NULL,
   if (!is.null(target)) {
     fit$run$target <- check_number(target, 0, 0.5, open = TRUE)
   }
+  # The old trees are copied only once the new ones are drawn.
+  check_memory(
+    4 * length(fit$forests$value), "a longer fit", "Refit with a larger `thin`."
+  )
   fit <- with_engine(fit, control, function(run) {
     if (is.null(draws)) {
       fit$run$self_set <- TRUE
