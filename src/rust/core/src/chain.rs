@@ -16,7 +16,7 @@ use crate::tree::{Node, Precisions, ReachCache, Tree};
 const REFRESH_INTERVAL: u64 = 256;
 /// The work spent on these moves, relative to that on updating the trees.
 const GROWTH_SHARE: f64 = 0.4;
-const HANDOVER_SHARE: f64 = 1.5;
+const HANDOVER_SHARE: f64 = 1.25;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Sampler {
