@@ -93,6 +93,13 @@ over_seeds <- function(seeds, replicate) {
   rows <- parallel::mclapply(seeds, function(seed) {
     options(mc.cores = 1)
     suppressWarnings(suppressMessages(replicate(seed)))
-  }, mc.cores = future::availableCores())
+  }, mc.cores = future::availableCores(), mc.preschedule = FALSE)
   do.call(rbind, rows)
+}
+
+summarise_runs <- function(table) {
+  data.frame(
+    measure = names(table), mean = colMeans(table),
+    median = apply(table, 2, median), most = apply(table, 2, max)
+  )
 }
