@@ -9,7 +9,9 @@ WORK_CAP <- 2e10
 #' @noRd
 sweep_work <- function(fit) {
   dirichlet <- if (fit$run$sampler == "gibbs") length(fit$membership$q) else 0
-  fit$prior$trees * (300 + nrow(fit$data$x)) + 20 * dirichlet
+  # A binary row needs a latent draw for each time that it is counted.
+  copies <- if (fit$data$response$family == "probit") sum(fit$data$weights)
+  fit$prior$trees * (300 + nrow(fit$data$x)) + 20 * dirichlet + 4 * sum(copies)
 }
 
 default_warmup <- function(fit) {
