@@ -28,7 +28,7 @@ compare_priors <- function(name) {
     repeats = 2, prior = priors, draws = 250, thin = 4, seed = 1
   ))
   rows <- cv$differences[cv$differences$metric == "deviance", ]
-  cbind(data = name, rows[c("model", "estimate", "se")])
+  cbind(data = name, rows[c("model", "difference", "se")])
 }
 
 cox_concordance <- function(x, y, fold) {
