@@ -11,7 +11,8 @@
 #'   and the largest inclusion probability of each refit is kept. A variable or
 #'   group is selected if its Monte Carlo p-value, (1 + the number of those
 #'   maxima at or above its probability) / (1 + `permutations`), is at most
-#'   `rate`.
+#'   `rate`. All but the most probable must also be above 0.5: a real effect
+#'   lifts the other members of its groups, which shuffled data cannot imitate.
 #'
 #'   The response stays with its covariates, weights and offset, so their
 #'   effects remain in the refits. The null hypothesis is that the rows of `X`
@@ -66,7 +67,7 @@ selected <- function(fit, level = "variable", method = "permutation",
     permutation = {
       permutations <- check_permutations(permutations, rate)
       maxima <- permuted_maxima(fit, items, permutations, threads)
-      passes_permutation(probability, maxima, rate)
+      passes_permutation(probability, maxima, rate) & stands_out(probability)
     },
     fdr = passes_fdr(probability, rate),
     median = probability > 0.5
@@ -110,6 +111,10 @@ passes_permutation <- function(probability, maxima, rate) {
   below <- findInterval(probability, sort(maxima), left.open = TRUE)
   p_value <- (1 + length(maxima) - below) / (1 + length(maxima))
   p_value <= rate + rate_tolerance
+}
+
+stands_out <- function(probability) {
+  probability > 0.5 | probability == max(probability)
 }
 
 #' Whether each of the decreasing probabilities is in the longest list whose

@@ -50,7 +50,8 @@ matters, to \code{rate}. The model is refitted with the rows of \code{X} shuffle
 and the largest inclusion probability of each refit is kept. A variable or
 group is selected if its Monte Carlo p-value, (1 + the number of those
 maxima at or above its probability) / (1 + \code{permutations}), is at most
-\code{rate}.
+\code{rate}. All but the most probable must also be above 0.5: a real effect
+lifts the other members of its groups, which shuffled data cannot imitate.
 
 The response stays with its covariates, weights and offset, so their
 effects remain in the refits. The null hypothesis is that the rows of \code{X}

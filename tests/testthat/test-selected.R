@@ -11,6 +11,11 @@ test_that("the permutation rule has its exact size", {
   expect_equal(size(c(1:56 / 61, 1, 1, 1, 1), 0.05), 0)
 })
 
+test_that("only the most probable can be selected at 0.5 or less", {
+  expect_equal(which(stands_out(c(1, 0.6, 0.5, 0.4))), 1:2)
+  expect_equal(which(stands_out(c(0.4, 0.4, 0.39))), 1:2)
+})
+
 test_that("there are always enough permutations for the rate", {
   expect_equal(check_permutations(NULL, 0.05), 59)
   expect_equal(check_permutations(NULL, 0.01), 99)
