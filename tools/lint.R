@@ -1,8 +1,9 @@
 # Lints all R code in the project, against the installed package.
 
-# The tests' own functions call testthat and the helpers.
+# Functions in the tests and the benchmarks call their helpers.
 library(testthat)
 invisible(source_test_helpers("tests/testthat", env = globalenv()))
+source("bench/common.R")
 
 lints <- lintr::lint_dir(".")
 print(lints)
