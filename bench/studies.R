@@ -1,5 +1,4 @@
-# Censoring, covariates and missing values on simulated data, and the paper's
-# first simulation with default runs.
+# Censoring, covariates and missing values on simulated data.
 #
 #   Rscript bench/studies.R
 source("bench/common.R")
@@ -51,13 +50,3 @@ studies <- over_seeds(1:10, function(seed) {
   )
 })
 show("A censored study with a proxy gene", summarise_runs(studies))
-
-groupings <- over_seeds(1:20, function(seed) {
-  d <- simulate_grouped(sigma = 6, group_size = 5, seed = seed)
-  f1 <- function(groups) {
-    fit <- ogbart(d$X, d$y, groups, seed = seed)
-    f1_score(selected(fit, method = "median"), d$true_variables)
-  }
-  data.frame(right = f1(d$groups), wrong = f1(d$wrong_groups), none = f1(NULL))
-})
-show("F1, group of 5, sigma = 6", summarise_runs(groupings))
