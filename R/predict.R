@@ -122,8 +122,10 @@ predict_class <- function(fit, rows) {
 }
 
 predict_draws <- function(fit, rows) {
-  to_response <- inverse_link(fit, "response")
-  transform_link(fit, rows, function(link, index) to_response(link))
+  check_draws_memory(fit, nrow(rows$x), copies = 3)
+  draws <- inverse_link(fit, "response")(link_draws(fit, rows))
+  colnames(draws) <- rows$names
+  draws
 }
 
 predict_survival <- function(fit, rows, weights, times, interval, tails) {

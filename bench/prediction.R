@@ -8,9 +8,10 @@ train <- friedman(250, 100)
 test <- friedman(1000, 100, seed = 2)
 fit <- ogbart(train$x, train$y, chains = 1, draws = 1000, seed = 1)
 each <- function(times, call) {
-  timed(for (i in seq_len(times)) call())$cpu / times
+  call()
+  unlist(timed(for (i in seq_len(times)) call())[c("wall", "cpu")]) / times
 }
-seconds <- c(
+seconds <- rbind(
   "ogbart, means" = each(20, function() predict(fit, test$x)),
   "ogbart, draws" = each(20, function() predict(fit, test$x, type = "draws"))
 )
@@ -19,10 +20,11 @@ if (has_peer("SoftBart")) {
     y ~ ., data.frame(train), data.frame(test)[1:2, ],
     opts = SoftBart::Opts(num_burn = 1000, num_save = 1000), verbose = FALSE
   )
-  seconds["SoftBart"] <- each(2, function() predict(peer, data.frame(test)))
+  peer_seconds <- each(3, function() predict(peer, data.frame(test)))
+  seconds <- rbind(seconds, SoftBart = peer_seconds)
 }
-show("1,000 rows from 1,000 draws, CPU seconds", data.frame(
-  call = names(seconds), seconds, times_softbart = seconds["SoftBart"] / seconds
+show("1,000 rows from 1,000 draws, seconds", data.frame(
+  call = rownames(seconds), seconds
 ))
 
 d <- read_data("nki295")
