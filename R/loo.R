@@ -29,11 +29,15 @@
 #' @export
 pointwise_log_likelihood <- function(fit) {
   check_fit(fit)
+  rows <- training_rows(fit$data)
+  check_draws_memory(fit, nrow(rows$x), copies = 2)
   counts <- row_counts(fit$data)
-  transform_link(fit, training_rows(fit$data), function(link, index) {
+  draws <- do.call(cbind, map_link_chunks(fit, rows, function(link, index) {
     log_density_draws(fit, link, fit$data, index) *
       rep(counts[index], each = nrow(link))
-  })
+  }))
+  colnames(draws) <- rows$names
+  draws
 }
 
 #' @rdname pointwise_log_likelihood

@@ -29,15 +29,6 @@ summarise_link <- function(fit, rows, fun) {
   do.call(rbind, map_link_chunks(fit, rows, fun))
 }
 
-#' Join the results of `fun`, which has the shape of `link`
-#' @noRd
-transform_link <- function(fit, rows, fun) {
-  check_draws_memory(fit, nrow(rows$x), copies = 2)
-  draws <- do.call(cbind, map_link_chunks(fit, rows, fun))
-  colnames(draws) <- rows$names
-  draws
-}
-
 check_draws_memory <- function(fit, rows, copies) {
   check_memory(
     copies * n_draws(fit) * rows,

@@ -10,7 +10,7 @@ WORK_CAP <- 2e10
 sweep_work <- function(fit) {
   dirichlet <- if (fit$run$sampler == "gibbs") length(fit$membership$q) else 0
   # A binary row needs a latent draw for each time that it is counted.
-  copies <- if (fit$data$response$family == "probit") sum(fit$data$weights)
+  copies <- if (fit$data$response$family == "probit") fit$data$weights
   fit$prior$trees * (300 + nrow(fit$data$x)) + 20 * dirichlet + 4 * sum(copies)
 }
 

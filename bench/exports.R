@@ -26,7 +26,7 @@ INPUTS <- list(
 # Groups have log-normal sizes with mean `size`, and 5% of members are absent.
 make_input <- function(n = 500, p = 20000, groups = 5000, size = 50,
                        trees = 20, draws = 1000, genotype = FALSE) {
-  data <- friedman(n, p) # nolint: object_usage_linter.
+  data <- friedman(n, p)
   x <- data$x
   if (genotype) x <- (x > 0.5) + (x > 0.9)
   genes <- c(colnames(x), paste0("absent", seq_len(p %/% 20)))
