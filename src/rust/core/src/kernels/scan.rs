@@ -59,7 +59,7 @@ fn high_product(a: i16, b: i16) -> i16 {
 }
 
 /// Given a_i and b_i for each of `rows`, sets each variable's `odd` to Σ_i a_i x_i and its `even`
-/// to Σ_i b_i x_i². They only steer proposals, so 16 bits are enough, and twice as fast as 32.
+/// to Σ_i b_i x_i². They only steer proposals, so 16 bits are enough, and faster than 32.
 #[pulp::with_simd(scan = Arch::new())]
 #[inline(always)]
 pub fn scan_on<'a, S: Simd>(
