@@ -60,12 +60,9 @@ fit_fold <- function(task, threads, datasets, priors, control) {
   )
   run <- fit$run
   list(
-    predictions = data.frame(
+    predictions = cbind(
       place,
-      row = task$rows,
-      response_table(data$response)[task$rows, , drop = FALSE],
-      predict_held_out(fit, data, task$rows),
-      row.names = NULL
+      row = task$rows, predict_held_out(fit, data, task$rows)
     ),
     run = data.frame(
       place,
@@ -100,18 +97,28 @@ prediction_target <- function(fit) {
 #' @noRd
 prediction_error <- function(fit, data, rows) {
   link <- link_draws(fit, training_rows(data, rows))
-  spread <- predictive_sd(link, noise_draws(fit, row_weights(data)[rows]))
+  link <- matrix(link, nrow(link))
+  weights <- rep_len(row_weights(data)[rows], ncol(link))
+  spread <- predictive_sd(link, noise_draws(fit, weights))
   sqrt(mean((mean_mcse(fit, link) / spread)^2)) / prediction_target(fit)
 }
 
+#' The response of `rows`, its prediction and its log density
+#' @noRd
 predict_held_out <- function(fit, data, rows) {
+  family <- family_of(data)
   weights <- row_weights(data)[rows]
-  summarise_link(fit, training_rows(data, rows), function(link, index) {
+  held_out <- training_rows(data, rows)
+  values <- summarise_link(fit, held_out, function(link, index) {
     cbind(
-      prediction = point_prediction(fit, link, weights[index], "response"),
-      log_density = column_log_mean_exp(
-        log_density_draws(fit, link, data, rows[index])
-      )
+      column_log_mean_exp(log_density_draws(fit, link, data, rows[index])),
+      family$point(fit, link, weights[index])
     )
   })
+  table <- family$table(take_response(data$response, rows))
+  table$prediction <- shape_predictions(
+    values[, -1L, drop = FALSE], NULL, response_columns(fit)
+  )
+  table$log_density <- values[, 1L]
+  table
 }

@@ -104,17 +104,18 @@ random_folds <- function(folds, repeats, response, unit, seed) {
   with_fixed_seed(seed, vapply(seq_len(repeats), deal, integer(length(unit))))
 }
 
-#' Each unit's share of events, and its bin of values or times
+#' Each unit's mean class, and its bin of values
 #' @noRd
 unit_strata <- function(response, unit, folds) {
-  unit_mean <- function(x) rowsum(as.double(x), unit)[, 1L] / tabulate(unit)
-  y <- unit_mean(response$y)
-  # Bins several times as large as a deal leave the repeats room to differ.
-  bin <- rank_bins(y, min(10, max(1, length(y) %/% (4 * folds))))
-  switch(response$family,
-    gaussian = list(class = numeric(length(y)), bin = bin),
-    probit = list(class = y, bin = numeric(length(y))),
-    survival = list(class = unit_mean(response$status), bin = bin)
+  unit_mean <- function(x) {
+    rowsum(rep_len(as.double(x), length(unit)), unit)[, 1L] / tabulate(unit)
+  }
+  strata <- families()[[response$family]]$strata(response)
+  # Bins that hold several units for each fold leave the repeats room to differ.
+  bins <- min(10, max(1, max(unit) %/% (4 * folds)))
+  list(
+    class = unit_mean(strata$class),
+    bin = rank_bins(unit_mean(strata$value), bins)
   )
 }
 

@@ -166,12 +166,9 @@ plot_score_table <- function(table, background) {
 
 label_scores <- function(table) {
   titles <- c(
-    rmse = "RMSE (lower is better)",
-    concordance = "Concordance (higher is better)",
-    balanced_deviance = "Balanced deviance (lower is better)",
-    deviance = "Deviance (lower is better)",
-    auc = "AUC (higher is better)"
-  )
+    unlist(unname(lapply(families(), `[[`, "metrics"))),
+    deviance = "Deviance (lower is better)"
+  )[unique(table$metric)]
   models <- rev(unique(table$model))
   table$model <- factor(table$model, models, short_labels(models))
   table$metric <- factor(table$metric, names(titles), titles)

@@ -3,47 +3,15 @@
 # averaged over repeats, subtracted between models and summed within units, so
 # one formula gives every standard error.
 
-#' The metrics of one repeat, from its held-out predictions in row order
+#' The deviance of one repeat, from its held-out predictions in row order
 #' @noRd
-score_predictions <- function(held_out, data, balance) {
-  response <- data$response
-  counts <- row_counts(data)
-  prediction <- held_out$prediction
-  deviance <- total_metric(-2 * held_out$log_density, counts)
-  switch(response$family,
-    gaussian = list(
-      rmse = rmse_metric(response$y - prediction, row_weights(data)),
-      deviance = deviance
-    ),
-    probit = c(
-      if (!is.null(balance)) {
-        list(balanced_deviance = balanced_metric(
-          held_out, response$y, counts, balance
-        ))
-      },
-      list(
-        deviance = deviance,
-        auc = auc_metric(prediction, response$y, counts)
-      )
-    ),
-    survival = list(
-      concordance = concordance_metric(prediction, response),
-      deviance = deviance
-    )
-  )
+deviance_metric <- function(held_out, data) {
+  total_metric(-2 * held_out$log_density, row_counts(data))
 }
 
 total_metric <- function(loss, weights) {
   total <- sum(weights * loss)
   list(estimate = total, influence = weights * (loss - total / sum(weights)))
-}
-
-#' Deviance with each event counted `balance` times, and the odds to match
-#' @noRd
-balanced_metric <- function(held_out, y, counts, balance) {
-  log_density <- held_out$log_density + y * log(balance) -
-    log1p((balance - 1) * held_out$prediction)
-  total_metric(-2 * log_density, counts * balance^y)
 }
 
 rmse_metric <- function(errors, weights) {
@@ -71,20 +39,6 @@ auc_metric <- function(score, y, counts) {
   )
 }
 
-#' Harrell's concordance of predicted with observed times
-#' @noRd
-concordance_metric <- function(prediction, response) {
-  result <- survival::concordance(
-    survival::Surv(time, status) ~ prediction,
-    data = data.frame(response_table(response), prediction),
-    influence = 1L
-  )
-  list(
-    estimate = unname(result$concordance),
-    influence = as.vector(result$dfbeta)
-  )
-}
-
 #' One metric over the repeats: their `estimates` and mean `influence`
 #' @noRd
 pool_repeats <- function(metrics) {
@@ -109,7 +63,7 @@ cv_scores <- function(predictions, data, unit, balance) {
   by_model <- split(predictions, factor(predictions$model, models))
   scores <- lapply(by_model, function(held_out) {
     by_repeat <- split(held_out, held_out$repetition)
-    lapply(by_repeat, score_predictions, data, balance)
+    lapply(by_repeat, family_of(data)$score, data, balance = balance)
   })
   pairs <- expand.grid(
     model = models, metric = names(scores[[1L]][[1L]]),

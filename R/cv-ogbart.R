@@ -116,7 +116,7 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
   })
   # Groupings can drop different columns; the rows and response are common.
   data <- datasets[[which.max(vapply(datasets, function(d) ncol(d$x), 1L))]]
-  check_scoring(data$response$family, balance)
+  check_balance(balance, family_of(data))
   unit <- cv_units(data$x, id)
   seeds <- derive_seeds(control$seed, 2L)
   folds <- cv_folds(folds, repeats, data$response, unit, !is.null(id), seeds[1])
@@ -172,13 +172,12 @@ leave_out_of_dot <- function(formula, column) {
   formula
 }
 
-check_scoring <- function(family, balance) {
-  if (family == "survival") rlang::check_installed("survival")
+check_balance <- function(balance, family) {
   if (is.null(balance)) {
     return(invisible())
   }
   check_number(balance, min = 0, open = TRUE)
-  if (family != "probit") {
+  if (!"balanced_deviance" %in% names(family$metrics)) {
     abort_ogbart("{.arg balance} needs a binary response.")
   }
 }

@@ -19,7 +19,7 @@
 #' @export
 extend <- function(fit, draws = NULL, ..., target = NULL, threads = NULL,
                    progress = NULL) {
-  check_fit(fit)
+  fit <- open_fit(fit)
   check_no_dots(...)
   control <- run_control(
     draws = draws, threads = threads, seed = fit$run$seed, progress = progress

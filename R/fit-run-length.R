@@ -9,8 +9,8 @@ WORK_CAP <- 2e10
 #' @noRd
 sweep_work <- function(fit) {
   dirichlet <- if (fit$run$sampler == "gibbs") length(fit$membership$q) else 0
-  # A binary row needs a latent draw for each time that it is counted.
-  copies <- if (fit$data$response$family == "probit") fit$data$weights
+  # A class needs a latent draw for each time that it is counted.
+  copies <- if (family_of(fit$data)$discrete) fit$data$weights
   fit$prior$trees * (300 + nrow(fit$data$x)) + 20 * dirichlet + 4 * sum(copies)
 }
 

@@ -3,7 +3,7 @@
 #' Each row's value less its offset, its side and its weight
 #' @noRd
 observed_rows <- function(data) {
-  observed <- FAMILIES[[data$response$family]]$observed(data$response)
+  observed <- family_of(data)$observed(data$response)
   n <- length(observed$value)
   list(
     value = observed$value - (data$offset %||% 0),
@@ -18,16 +18,16 @@ observed_rows <- function(data) {
 #' variance, so that single precision copes with weights of any size.
 #' @noRd
 fit_scaling <- function(data, given = NULL) {
-  family <- data$response$family
+  family <- family_of(data)
   observed <- observed_rows(data)
   check_magnitudes(data)
-  scaling <- given %||% do.call(FAMILIES[[family]]$scaling, observed)
-  if (!is_numbers(scaling$scale, min = 1e-100, max = 1e100)) {
+  scaling <- given %||% do.call(family$scaling, observed)
+  if (!isTRUE(scaling$scale >= 1e-100 && scaling$scale <= 1e100)) {
     abort_ogbart(
       "The response, less any offset, must have a range from 1e-100 to 1e100."
     )
   }
-  scaling$weight <- if (family == "probit") 1 else mean(observed$weight)
+  scaling$weight <- if (family$discrete) 1 else mean(observed$weight)
   covariates <- data$covariates %||% matrix(0, length(observed$value), 0L)
   spread <- vapply(asplit(covariates, 2L), stats::sd, 0)
   scaling$covariate_center <- colMeans(covariates)
@@ -42,7 +42,7 @@ check_magnitudes <- function(data) {
   if (any(abs(data$covariates %||% 0) > 1e100)) {
     abort_ogbart("{.arg covariates} must lie between -1e100 and 1e100.")
   }
-  if (data$response$family == "probit" && any(abs(data$offset %||% 0) > 1e3)) {
+  if (family_of(data)$discrete && any(abs(data$offset %||% 0) > 1e3)) {
     abort_ogbart("A probit {.arg offset} must lie between -1000 and 1000.")
   }
   weights <- row_weights(data)
@@ -73,13 +73,13 @@ sampler_response <- function(data, scaling, order = seq_len(nrow(data$x))) {
     side = observed$side[order],
     weight = observed$weight[order] / scaling$weight,
     covariates = covariates[order, , drop = FALSE],
-    coefficient_sd = FAMILIES[[data$response$family]]$coefficient_sd
+    coefficient_sd = family_of(data)$prior$coefficient_sd
   )
 }
 
 sampler_prior <- function(fit) {
   prior <- fit$prior
-  family <- FAMILIES[[fit$data$response$family]]
+  family <- family_of(fit$data)$prior
   sigma_scale <- (prior$sigma_scale %||% fit$scaling$sigma %||% 1) /
     sigma_unit(fit$scaling)
   if (!is.null(prior$sigma_scale) && abs(log10(sigma_scale)) > 8) {
@@ -102,7 +102,7 @@ user_parameters <- function(chain, fit) {
     if (identical(fit$prior[[name]], Inf)) Inf else chain[[name]]
   }
   cbind(
-    sigma = if (fit$data$response$family != "probit") {
+    sigma = if (!family_of(fit$data)$discrete) {
       chain$sigma * sigma_unit(fit$scaling)
     },
     leaf_scale = chain$leaf_scale * fit$scaling$scale,
@@ -120,9 +120,8 @@ likelihood_rest <- function(sigma, fit) {
   seen <- observed$side == 0
   terms <- log(observed$weight[seen] / (2 * pi)) / 2 -
     log(sigma_unit(fit$scaling))
-  is_time <- fit$data$response$family == "survival"
-  jacobian <- if (is_time) sum(log(fit$data$response$y[seen])) else 0
-  sum(terms) - jacobian - sum(seen) * log(sigma)
+  jacobian <- family_of(fit$data)$log_jacobian(fit$data$response)
+  sum(terms) + jacobian - sum(seen) * log(sigma)
 }
 
 #' A chain's draws of the coefficients, per unit of each covariate

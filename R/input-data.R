@@ -70,10 +70,8 @@ prepare_data <- function(X, # nolint: object_name_linter.
 #' All covariates stay, even if constant there, so held-out rows still line up.
 #' @noRd
 subset_rows <- function(data, rows) {
-  response <- data$response
-  response$y <- response$y[rows]
-  response["status"] <- list(response$status[rows])
-  check_response_varies(response, "these rows of `y`")
+  response <- take_response(data$response, rows)
+  family_of(data)$check(response, "these rows of `y`")
 
   part <- training_rows(data, rows)
   data[c("x", "covariates", "offset", "row_names", "weights", "response")] <-

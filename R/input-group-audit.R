@@ -41,7 +41,7 @@
 #' group_audit(fit)$absent
 #' @export
 group_audit <- function(fit) {
-  check_fit(fit)
+  fit <- open_fit(fit)
   fit$data$audit
 }
 

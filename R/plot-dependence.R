@@ -18,14 +18,15 @@
 #' @export
 plot.ogbart_dependence <- function(x, ...) {
   check_no_dots(...)
-  n_variables <- ncol(x) - length(interval_columns)
+  results <- c(if (".class" %in% names(x)) ".class", interval_columns)
+  n_variables <- ncol(x) - length(results)
   if (!n_variables %in% 1:2 || is.null(attr(x, "level"))) {
     abort_ogbart("{.arg x} must have the columns of {.fn partial_dependence}.")
   }
   variables <- seq_len(n_variables)
   # Columns go by position, since a variable can have any name.
   table <- list2DF(unname(as.list(x)))
-  names(table) <- c(c("first", "second")[variables], interval_columns)
+  names(table) <- c(c("first", "second")[variables], results)
   titles <- short_labels(names(x)[variables], 40L)
   plot <- if (n_variables == 1L) {
     dependence_curve(table, titles, attr(x, "quantity"))
@@ -59,6 +60,7 @@ dependence_curve <- function(table, title, quantity) {
   )
   ggplot2::ggplot(table, mapping) +
     layers +
+    dependence_panels(table, "second") +
     ggplot2::labs(x = title, y = quantity) +
     theme_ogbart()
 }
@@ -76,8 +78,18 @@ dependence_pair <- function(table, titles, quantity) {
   }
   table$second <- value_labels(table$second)
   levels(table$second) <- paste0(titles[2L], ": ", levels(table$second))
-  dependence_curve(table, titles[1L], quantity) +
-    ggplot2::facet_wrap(ggplot2::vars(.data$second))
+  dependence_curve(table, titles[1L], quantity)
+}
+
+#' A panel for each class and each value of the column `by`, if there are any
+#' @noRd
+dependence_panels <- function(table, by) {
+  by <- intersect(c(".class", by), names(table))
+  if (length(by) == 2L) {
+    ggplot2::facet_grid(stats::reformulate(by[2L], by[1L]))
+  } else if (length(by) == 1L) {
+    ggplot2::facet_wrap(by)
+  }
 }
 
 dependence_map <- function(table, titles, quantity) {
@@ -88,13 +100,14 @@ dependence_map <- function(table, titles, quantity) {
     value = unlist(table[names(panels)], use.names = FALSE),
     panel = factor(rep(unname(panels), each = nrow(table)), panels)
   )
+  cells$.class <- table$.class
   mapping <- ggplot2::aes(
     xmin = .data$x.from, xmax = .data$x.to,
     ymin = .data$y.from, ymax = .data$y.to, fill = .data$value
   )
   ggplot2::ggplot(cells, mapping) +
     ggplot2::geom_rect() +
-    ggplot2::facet_wrap(ggplot2::vars(.data$panel)) +
+    dependence_panels(cells, "panel") +
     ggplot2::scale_fill_viridis_c(guide = colour_bar()) +
     ggplot2::scale_x_continuous(n.breaks = 4L) +
     ggplot2::coord_cartesian(expand = FALSE) +

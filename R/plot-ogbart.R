@@ -31,7 +31,7 @@
 #' plot(fit, "chains", level = "group")
 #' @export
 plot.ogbart <- function(x, type = "inclusion", ...) {
-  check_fit(x)
+  x <- open_fit(x)
   types <- list(
     inclusion = function(level = "variable", ...) {
       plot(inclusion(x, level), ...)

@@ -1,10 +1,12 @@
 check_prediction_type <- function(type, family) {
-  check_choice(type, c("response", "link", "class", "draws", "survival"))
-  needs <- c(class = "probit", survival = "survival")[type]
-  if (!is.na(needs) && needs != family) {
-    abort_ogbart(
-      "{.code type = \"{type}\"} needs a {needs} fit, and this one is {family}."
-    )
+  offered <- lapply(families(), function(one) names(prediction_types(one)))
+  check_choice(type, unique(unlist(offered)))
+  able <- names(Filter(function(types) type %in% types, offered))
+  if (!family$name %in% able) {
+    abort_ogbart(paste(
+      "{.code type = \"{type}\"} needs a {.or {able}} fit, and this one is",
+      "{family$name}."
+    ))
   }
   type
 }
@@ -14,7 +16,7 @@ check_interval <- function(interval, type, family) {
   if (interval != "none" && type %in% c("class", "draws")) {
     abort_ogbart("{.code type = \"{type}\"} has no {.arg interval}.")
   }
-  if (interval == "prediction" && (family == "probit" || type == "survival")) {
+  if (interval == "prediction" && (family$discrete || type == "survival")) {
     abort_ogbart(c(
       "Prediction intervals are for Gaussian responses and survival times.",
       i = "For a probability, use {.code interval = \"credible\"}."

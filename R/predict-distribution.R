@@ -6,7 +6,7 @@
 #' @noRd
 map_link_chunks <- function(fit, rows, fun) {
   if (nrow(rows$x) == 0L) {
-    return(list(fun(matrix(0, n_draws(fit), 0L), integer())))
+    return(list(fun(array(0, link_dim(fit, 0L)), integer())))
   }
   chunks <- row_chunks(fit, rows)
   sizes <- vapply(chunks, function(chunk) nrow(chunk$x), integer(1L))
@@ -15,13 +15,17 @@ map_link_chunks <- function(fit, rows, fun) {
   map_blocks <- function(chunk, before) {
     link <- link_draws(fit, chunk)
     lapply(index_runs(ncol(link), width), function(block) {
-      fun(link[, block, drop = FALSE], before + block)
+      fun(take_columns(link, block), before + block)
     })
   }
   do.call(c, Map(map_blocks, chunks, cumsum(sizes) - sizes))
 }
 
 block_cells <- 1e5
+
+take_columns <- function(x, index) {
+  if (is.matrix(x)) x[, index, drop = FALSE] else x[, index, , drop = FALSE]
+}
 
 #' Stack the results of `fun`, which has a row for each column of `link`
 #' @noRd
@@ -43,20 +47,11 @@ row_weights <- function(data) {
   if (is.null(data$weights)) rep(1, nrow(data$x)) else data$weights
 }
 
-#' How many observations each row stands for: only probit weights are counts
+#' How many observations each row stands for: only a class's weight is a count
 #' @noRd
 row_counts <- function(data) {
-  if (data$response$family != "probit") data$weights <- NULL
+  if (!family_of(data)$discrete) data$weights <- NULL
   row_weights(data)
-}
-
-#' Draws by rows matrix of the standard deviation of the noise around the link
-#' @noRd
-noise_draws <- function(fit, weights) {
-  if (fit$data$response$family == "probit") {
-    return(matrix(1, n_draws(fit), length(weights)))
-  }
-  outer(fit$parameters[, "sigma"], 1 / sqrt(weights))
 }
 
 #' Each column less its element of `values`
@@ -65,101 +60,28 @@ subtract_by_column <- function(x, values) {
   x - rep.int(values, rep.int(nrow(x), ncol(x)))
 }
 
-#' The standard deviation of link plus noise, for each row
-#' @noRd
-predictive_sd <- function(link, noise) {
-  sqrt(colMeans(subtract_by_column(link, colMeans(link))^2 + noise^2))
-}
-
-#' A row of quantiles for each column of `draws`
+#' A row of quantiles for each column of `draws`, by probability and then by
+#' any third dimension
 #' @noRd
 column_quantiles <- function(draws, probs) {
+  if (is.null(probs)) {
+    return(NULL)
+  }
+  cells <- matrix(draws, nrow(draws))
   quantiles <- vapply(
-    seq_len(ncol(draws)),
-    function(j) stats::quantile(draws[, j], probs, names = FALSE),
+    seq_len(ncol(cells)),
+    function(j) stats::quantile(cells[, j], probs, names = FALSE),
     numeric(length(probs))
   )
-  matrix(quantiles, ncol = length(probs), byrow = TRUE)
-}
-
-#' Quantiles of link plus noise: a row for each column of `link`
-#' @noRd
-predictive_quantiles <- function(fit, link, weights, probs) {
-  noise <- noise_draws(fit, weights)
-  spread <- predictive_sd(link, noise)
-  quantiles <- lapply(probs, mixture_quantile, link, noise, spread)
-  matrix(unlist(quantiles), ncol = length(probs))
-}
-
-#' The `p` quantile of each column's equal mixture of N(`means`, `sds`^2)
-#'
-#' Halley's method starts from the normal of the same mean and `spread`, which
-#' is so close that most columns need one step. A step that leaves the bracket
-#' is replaced by bisection. Each column stops by itself, so its result does
-#' not depend on the others.
-#' @noRd
-mixture_quantile <- function(p, means, sds, spread) {
-  centre <- colMeans(means)
-  value <- centre + spread * stats::qnorm(p)
-  # Cantelli's inequality brackets the quantile of any distribution.
-  lower <- centre - spread * sqrt((1 - p) / p)
-  upper <- centre + spread * sqrt(p / (1 - p))
-  # Near the root, the error left by a step is about the cube of its size.
-  small_step <- 0.02 / colMeans(1 / sds)
-  open <- seq_along(value)
-  for (iteration in seq_len(60L)) {
-    if (length(open) == 0L) break
-    move <- halley_move(p, value[open], means, sds)
-    lower[open] <- ifelse(move$excess < 0, value[open], lower[open])
-    upper[open] <- ifelse(move$excess > 0, value[open], upper[open])
-    proposal <- value[open] + move$step
-    inside <- !is.na(proposal) & proposal >= lower[open] &
-      proposal <= upper[open]
-    value[open] <- ifelse(inside, proposal, (lower[open] + upper[open]) / 2)
-    going <- !(inside & abs(move$step) < small_step[open])
-    open <- open[going]
-    means <- means[, going, drop = FALSE]
-    sds <- sds[, going, drop = FALSE]
-  }
-  value
-}
-
-#' The mixtures' distribution functions at `value` less `p`, and Halley's step
-#' @noRd
-halley_move <- function(p, value, means, sds) {
-  z <- subtract_by_column(means, value) / sds
-  excess <- colMeans(stats::pnorm(z, lower.tail = FALSE)) - p
-  kernel <- exp(-0.5 * z * z) / sds
-  density <- colMeans(kernel) / sqrt(2 * pi)
-  slope <- colMeans(kernel * z / sds) / sqrt(2 * pi)
-  newton <- -excess / density
-  # Far from the root the correction could shrink a long step to nothing.
-  correction <- pmin(pmax(1 + newton * slope / (2 * density), 0.5), 2)
-  list(excess = excess, step = newton / correction)
+  matrix(t(quantiles), ncol(draws), length(probs) * prod(dim(draws)[-(1:2)]))
 }
 
 #' The log density of one observation of each of the rows `index` of `data`
-#'
-#' A censored time contributes the probability of surviving past it.
 #' @noRd
 log_density_draws <- function(fit, link, data, index) {
-  response <- data$response
-  y <- rep(response$y[index], each = nrow(link))
-  if (response$family == "probit") {
-    return(stats::pnorm((2 * y - 1) * link, log.p = TRUE))
-  }
-  noise <- noise_draws(fit, row_weights(data)[index])
-  if (response$family == "gaussian") {
-    link[] <- stats::dnorm(y, link, noise, log = TRUE)
-    return(link)
-  }
-  died <- rep(response$status[index] == 1, each = nrow(link))
-  link[died] <- stats::dlnorm(y[died], link[died], noise[died], log = TRUE)
-  link[!died] <- stats::plnorm(
-    y[!died], link[!died], noise[!died],
-    lower.tail = FALSE, log.p = TRUE
+  family_of(data)$log_density(
+    fit, link, take_response(data$response, index), row_weights(data)[index]
   )
-  link
 }
 
 #' `log(colMeans(exp(x)))` without underflow

@@ -40,19 +40,20 @@ fitted.ogbart <- function(object, ...) {
 #' @rdname fitted.ogbart
 #' @export
 residuals.ogbart <- function(object, ...) {
-  check_fit(object)
+  object <- open_fit(object)
   check_no_dots(...)
-  response <- object$data$response
-  if (response$family == "survival") {
-    return(log(response$y) - predict(object, type = "link"))
-  }
-  response$y - predict(object)
+  residuals_of(object, training_rows(object$data), object$data$response)
+}
+
+residuals_of <- function(fit, rows, response) {
+  values <- family_of(fit$data)$residuals(fit, rows, response)
+  stats::setNames(values, rows$names)
 }
 
 #' @rdname fitted.ogbart
 #' @export
 sigma.ogbart <- function(object, ...) {
-  check_fit(object)
+  object <- open_fit(object)
   check_no_dots(...)
   mean(noise_draws(object, weights = 1))
 }
@@ -60,7 +61,7 @@ sigma.ogbart <- function(object, ...) {
 #' @rdname fitted.ogbart
 #' @export
 nobs.ogbart <- function(object, ...) {
-  check_fit(object)
+  object <- open_fit(object)
   arguments <- list(...)
   arguments$use.fallback <- NULL
   do.call(check_no_dots, arguments)
@@ -70,7 +71,7 @@ nobs.ogbart <- function(object, ...) {
 #' @rdname fitted.ogbart
 #' @export
 coef.ogbart <- function(object, ...) {
-  check_fit(object)
+  object <- open_fit(object)
   check_no_dots(...)
   if (is.null(object$coefficients)) {
     return(numeric())

@@ -3,13 +3,21 @@
 
 MOST_CELLS <- 1e7
 
-#' A draws by rows matrix
+n_links <- function(fit) family_of(fit$data)$links(fit$data$response)
+
+#' Draws by `rows`, and by links if there are several
+#' @noRd
+link_dim <- function(fit, rows) {
+  c(n_draws(fit), rows, if (n_links(fit) > 1L) n_links(fit))
+}
+
+#' Every draw of the link, in the shape of `link_dim()`
 #' @noRd
 link_draws <- function(fit, rows) {
   shift <- link_shift(fit, rows)
   if (!is.null(rows$offset)) shift <- rep(shift, each = n_draws(fit))
   draws <- evaluate_forests(fit, rows, "draws") * fit$scaling$scale + shift
-  dim(draws) <- c(n_draws(fit), nrow(rows$x))
+  dim(draws) <- link_dim(fit, nrow(rows$x))
   draws
 }
 
@@ -33,7 +41,7 @@ dependence_draws <- function(fit, rows, variables, values,
     fit, rows, "dependence", probability,
     held = as.integer(variables), points = values
   )
-  dim(draws) <- c(n_draws(fit), nrow(values))
+  dim(draws) <- link_dim(fit, nrow(values))
   if (probability) {
     return(draws)
   }

@@ -58,114 +58,124 @@ predict.ogbart <- function(object, newdata = NULL, type = "response",
                            interval = "none", level = 0.95, ..., times = NULL,
                            covariates = NULL, offset = NULL, weights = NULL,
                            assay = NULL) {
-  check_fit(object)
+  fit <- open_fit(object)
   check_no_dots(...)
-  family <- object$data$response$family
+  family <- family_of(fit$data)
   type <- check_prediction_type(type, family)
   interval <- check_interval(interval, type, family)
   tails <- interval_tails(level)
   times <- check_times(times, type)
-  rows <- rows_to_predict(object, newdata, covariates, offset, assay)
+  rows <- rows_to_predict(fit, newdata, covariates, offset, assay)
   weights <- weights_to_predict(
-    object, weights, nrow(rows$x),
+    fit, weights, nrow(rows$x),
     training = is.null(newdata),
-    needed = interval == "prediction" || type == "survival"
+    needed = interval == "prediction" || !is.null(times)
   )
-  switch(type,
-    class = predict_class(object, rows),
-    draws = predict_draws(object, rows),
-    survival = predict_survival(object, rows, weights, times, interval, tails),
-    predict_values(object, rows, weights, type, interval, tails)
+  prediction_types(family)[[type]](fit, rows, list(
+    weights = weights, times = times, interval = interval,
+    tails = if (interval != "none") tails
+  ))
+}
+
+prediction_types <- function(family) {
+  c(
+    response = predict_response, link = predict_link, draws = predict_draws,
+    family$types
   )
 }
 
-#' Point predictions on the scale `type`, with their interval if there is one
-#' @noRd
-predict_values <- function(fit, rows, weights, type, interval, tails) {
-  family <- fit$data$response$family
-  # Only intervals and median times need the draws.
-  if (interval == "none" && (family != "survival" || type == "link")) {
-    means <- link_mean(fit, rows, family == "probit" && type == "response")
-    return(stats::setNames(means, rows$names))
+predict_response <- function(fit, rows, request) {
+  family <- family_of(fit$data)
+  values <- if (request$interval == "none") {
+    family$predict(fit, rows, request$weights)
+  } else {
+    with_intervals(fit, rows, request, family$point, family$inverse)
   }
-  to_scale <- inverse_link(fit, type)
-  values <- summarise_link(fit, rows, function(link, index) {
-    cbind(
-      point_prediction(fit, link, weights[index], type),
-      switch(interval,
-        credible = column_quantiles(to_scale(link), tails),
-        prediction = to_scale(
-          predictive_quantiles(fit, link, weights[index], tails)
-        )
-      )
+  shape_predictions(values, rows, response_columns(fit))
+}
+
+predict_link <- function(fit, rows, request) {
+  values <- if (request$interval == "none") {
+    link_mean(fit, rows)
+  } else {
+    with_intervals(
+      fit, rows, request,
+      point = function(fit, link, weights) colMeans(link),
+      inverse = function(fit, link) link
     )
-  })
-  if (interval == "none") {
-    return(stats::setNames(values[, 1L], rows$names))
   }
-  dimnames(values) <- list(rows$names, interval_columns)
-  values
+  shape_predictions(values, rows, link_columns(fit))
 }
 
-#' The posterior mean of each column of `link`, or its median survival time
+#' Each row's point predictions, then their lower and their upper ends
 #' @noRd
-point_prediction <- function(fit, link, weights, type) {
-  if (fit$data$response$family == "survival" && type == "response") {
-    return(exp(predictive_quantiles(fit, link, weights, 0.5)[, 1L]))
-  }
-  colMeans(inverse_link(fit, type)(link))
+with_intervals <- function(fit, rows, request, point, inverse) {
+  summarise_link(fit, rows, function(link, index) {
+    weights <- request$weights[index]
+    cbind(point(fit, link, weights), switch(request$interval,
+      credible = column_quantiles(inverse(fit, link), request$tails),
+      prediction = inverse(
+        fit, predictive_quantiles(fit, link, weights, request$tails)
+      )
+    ))
+  })
 }
 
-predict_class <- function(fit, rows) {
-  is_event <- link_mean(fit, rows, probability = TRUE) > 0.5
-  stats::setNames(fit$data$response$labels[is_event + 1L], rows$names)
-}
-
-predict_draws <- function(fit, rows) {
-  check_draws_memory(fit, nrow(rows$x), copies = 3)
-  draws <- inverse_link(fit, "response")(link_draws(fit, rows))
+predict_draws <- function(fit, rows, request) {
+  columns <- response_columns(fit)
+  check_draws_memory(fit, nrow(rows$x), copies = 3 * max(length(columns), 1L))
+  draws <- family_of(fit$data)$inverse(fit, link_draws(fit, rows))
   colnames(draws) <- rows$names
   draws
 }
 
-predict_survival <- function(fit, rows, weights, times, interval, tails) {
-  banded <- interval != "none"
-  check_memory(
-    (if (banded) 9 else 2) * nrow(rows$x) * length(times),
-    "the survival curves", "Use fewer rows or times."
-  )
-  values <- summarise_link(fit, rows, function(link, index) {
-    noise <- noise_draws(fit, weights[index])
-    do.call(cbind, lapply(times, function(time) {
-      alive <- link
-      alive[] <- stats::pnorm(link, log(time), noise)
-      means <- cbind(colMeans(alive))
-      if (banded) cbind(means, column_quantiles(alive, tails)) else means
-    }))
-  })
-  labels <- list(rows$names, as.character(times))
-  if (!banded) {
-    return(structure(values, dimnames = labels))
+#' Name the `values` of `rows`: one for each of `columns`, if there are any, and
+#' after those perhaps the two ends of their intervals
+#' @noRd
+shape_predictions <- function(values, rows, columns = NULL) {
+  ends <- if (NCOL(values) > max(length(columns), 1L)) interval_columns
+  labels <- Filter(Negate(is.null), list(columns, ends))
+  if (length(labels) == 0L) {
+    return(stats::setNames(as.vector(values), rows$names))
   }
-  dim(values) <- c(nrow(values), length(interval_columns), length(times))
-  structure(
-    aperm(values, c(1L, 3L, 2L)),
-    dimnames = c(labels, list(interval_columns))
-  )
+  array(values, c(NROW(values), lengths(labels)), c(list(rows$names), labels))
 }
 
 interval_columns <- c("fit", "lwr", "upr")
 
-#' The function that takes draws of the link to the scale `type`
+#' The classes that each have a prediction, or `NULL` if a row has just one
 #' @noRd
-inverse_link <- function(fit, type) {
-  if (type == "link") {
-    return(identity)
+response_columns <- function(fit) {
+  labels <- fit$data$response$labels
+  if (length(labels) > 2L) as.character(labels)
+}
+
+#' The same for the links
+#' @noRd
+link_columns <- function(fit) if (n_links(fit) > 1L) response_columns(fit)
+
+# What a family does unless it knows better.
+
+mean_response <- function(fit, link, weights) {
+  colMeans(family_of(fit$data)$inverse(fit, link))
+}
+
+predict_by_draws <- function(fit, rows, weights) {
+  point <- family_of(fit$data)$point
+  summarise_link(fit, rows, function(link, index) {
+    cbind(point(fit, link, weights[index]))
+  })
+}
+
+dependence_by_draws <- function(fit, rows, variables, values) {
+  inverse <- family_of(fit$data)$inverse
+  at_point <- function(point) {
+    rows$x[, variables] <- rep(point, each = nrow(rows$x))
+    sums <- map_link_chunks(fit, rows, function(link, index) {
+      rowSums(aperm(inverse(fit, link), c(1L, 3L, 2L)), dims = 2L)
+    })
+    Reduce(`+`, sums) / nrow(rows$x)
   }
-  switch(fit$data$response$family,
-    gaussian = identity,
-    # Assigning in place keeps the shape of a matrix with no columns.
-    probit = function(link) replace(link, TRUE, stats::pnorm(link)),
-    survival = exp
-  )
+  by_point <- apply(values, 1L, at_point, simplify = FALSE)
+  aperm(simplify2array(by_point, except = NULL), c(1L, 3L, 2L))
 }

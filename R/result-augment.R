@@ -28,30 +28,32 @@ generics::augment
 #' @export
 augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
                            level = 0.95, ...) {
-  check_fit(x)
+  x <- open_fit(x)
   if (!is.null(data) && !is.null(newdata)) {
     abort_ogbart("Give {.arg data} or {.arg newdata}, not both.")
   }
   if ("type" %in% ...names()) {
     abort_ogbart("For another {.arg type} of prediction, use {.fn predict}.")
   }
-  values <- as.matrix(predict(x, newdata, "response", interval, level, ...))
+  values <- predict(x, newdata, "response", interval, level, ...)
   table <- if (is.null(newdata)) {
     training_table(x, data)
   } else if (is_table(newdata)) {
     as_table(newdata)
   } else {
-    data.frame(row.names = seq_len(nrow(values)))
+    data.frame(row.names = seq_len(NROW(values)))
   }
-  added <- c(".fitted", ".lower", ".upper")
-  for (j in seq_len(ncol(values))) table[[added[j]]] <- unname(values[, j])
+  classes <- response_columns(x)
+  added <- c(".fitted", if (interval != "none") c(".lower", ".upper"))
+  if (!is.null(classes)) added <- t(outer(added, classes, paste, sep = "_"))
+  table[c(added)] <- as.data.frame(matrix(values, ncol = length(added)))
   if (is.null(newdata)) table$.resid <- unname(residuals(x))
   table
 }
 
 training_table <- function(fit, data) {
   if (is.null(data)) {
-    return(response_table(fit$data$response))
+    return(family_of(fit$data)$table(fit$data$response))
   }
   n <- nobs(fit)
   if (!is_table(data) || nrow(data) != n) {
@@ -60,17 +62,6 @@ training_table <- function(fit, data) {
     )
   }
   as_table(data)
-}
-
-#' The response as the user would recognise it
-#' @noRd
-response_table <- function(response) {
-  y <- unname(response$y)
-  switch(response$family,
-    gaussian = data.frame(y = y),
-    probit = data.frame(y = unname(response$labels)[y + 1]),
-    survival = data.frame(time = y, status = unname(response$status))
-  )
 }
 
 is_table <- function(x) is.data.frame(x) || is.matrix(x)

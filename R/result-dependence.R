@@ -43,7 +43,7 @@
 partial_dependence <- function(fit, variables, ..., values = NULL,
                                points = NULL, type = "response", level = 0.95,
                                rows = 200, draws = NULL) {
-  check_fit(fit)
+  fit <- open_fit(fit)
   check_no_dots(...)
   data <- fit$data
   variables <- dependence_variables(data, variables)
@@ -51,23 +51,27 @@ partial_dependence <- function(fit, variables, ..., values = NULL,
   tails <- interval_tails(level)
   grid <- dependence_grid(data, variables, values, points)
   rows <- representative_rows(fit, check_limit(rows))
+  classes <- if (type == "link") link_columns(fit) else response_columns(fit)
   if (is.null(draws)) {
-    draws <- max(400, dependence_budget %/% length(rows) %/% nrow(grid))
+    cells <- length(rows) * nrow(grid) * max(length(classes), 1L)^2
+    draws <- max(400, dependence_budget %/% cells)
   }
-  family <- data$response$family
-  scale <- if (type == "response") family else "link"
-  curves <- dependence_draws(
-    thin_to(fit, check_limit(draws)), training_rows(data, rows), variables,
-    grid,
-    probability = scale == "probit"
+  family <- family_of(data)
+  curves <- (if (type == "link") dependence_draws else family$dependence)(
+    thin_to(fit, check_limit(draws)), training_rows(data, rows), variables, grid
   )
-  if (scale == "survival") curves <- exp(curves)
+  curves <- matrix(curves, nrow(curves))
   estimates <- cbind(colMeans(curves), column_quantiles(curves, tails))
   colnames(estimates) <- interval_columns
+  table <- label_grid(data, variables, grid)
+  if (!is.null(classes)) {
+    class <- factor(rep(classes, each = nrow(grid)), classes)
+    table <- cbind(table, .class = class)
+  }
   structure(
-    cbind(label_grid(data, variables, grid), estimates),
+    cbind(table, estimates),
     class = c("ogbart_dependence", "data.frame"),
-    quantity = quantity_label(data$response, type),
+    quantity = family$quantity(data$response)[[type]],
     level = level
   )
 }
@@ -206,19 +210,4 @@ representative_rows <- function(fit, size) {
   }
   ranked <- order(link_mean(thin_to(fit, 40L), training_rows(fit$data)))
   spread_sample(ranked, size, counts[ranked])
-}
-
-#' What a prediction of this `type` is, for an axis title
-#' @noRd
-quantity_label <- function(response, type) {
-  link <- type == "link"
-  switch(response$family,
-    gaussian = "Mean response",
-    probit = if (link) {
-      "Probit index"
-    } else {
-      paste("Probability that y is", response$labels[2L])
-    },
-    survival = if (link) "Mean log time" else "Median survival time"
-  )
 }

@@ -31,7 +31,7 @@ NULL
 #' @importFrom posterior as_draws
 #' @export
 as_draws.ogbart <- function(x, ...) {
-  check_fit(x)
+  x <- open_fit(x)
   check_no_dots(...)
   values <- parameter_matrix(x)
   posterior::as_draws_array(array(

@@ -52,7 +52,7 @@
 #' joint_inclusion(fit, c("b", "c"), "group")
 #' @export
 inclusion <- function(fit, level = "variable") {
-  check_fit(fit)
+  fit <- open_fit(fit)
   items <- fit_items(fit, check_level(level))
   branches <- branch_table(fit)
   estimates <- item_estimates(fit, branches, items)
@@ -71,7 +71,7 @@ inclusion <- function(fit, level = "variable") {
 #' @param mcse Whether to return the Monte Carlo standard error too.
 #' @export
 joint_inclusion <- function(fit, names, level = "variable", mcse = FALSE) {
-  check_fit(fit)
+  fit <- open_fit(fit)
   check_flag(mcse)
   items <- fit_items(fit, check_level(level))
   wanted <- named_items(fit, items, names)[items$of_membership]

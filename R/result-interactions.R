@@ -41,7 +41,7 @@
 #' plot(partial_dependence(fit, c("g1", "g4"), values = values, type = "link"))
 #' @export
 interactions <- function(fit, level = "variable") {
-  check_fit(fit)
+  fit <- open_fit(fit)
   items <- reported_items(fit, level, singletons = TRUE)
   branches <- branch_table(fit)
   pairs <- nested_pairs(branches, items$of_membership[branches$membership])

@@ -28,7 +28,7 @@
 #' if (requireNamespace("loo", quietly = TRUE)) loo::loo(fit)
 #' @export
 pointwise_log_likelihood <- function(fit) {
-  check_fit(fit)
+  fit <- open_fit(fit)
   rows <- training_rows(fit$data)
   check_draws_memory(fit, nrow(rows$x), copies = 2)
   counts <- row_counts(fit$data)
@@ -44,6 +44,7 @@ pointwise_log_likelihood <- function(fit) {
 #' @exportS3Method loo::loo
 loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
                        cores = getOption("mc.cores", 1L)) {
+  x <- open_fit(x)
   check_no_dots(...)
   check_draws_memory(x, nobs(x), copies = 8)
   log_likelihood <- pointwise_log_likelihood(x)

@@ -4,8 +4,7 @@
 #' @rdname summary.ogbart
 #' @export
 print.ogbart <- function(x, top = 5, ...) {
-  check_fit(x)
-  overview <- fit_overview(x, top, diagnosed = 0L)
+  overview <- fit_overview(open_fit(x), top, diagnosed = 0L)
   columns <- c("probability", "mcse", "prior")
   writeLines(c(
     model_lines(overview$model),
@@ -20,11 +19,7 @@ print.ogbart <- function(x, top = 5, ...) {
 #' @export
 print.summary.ogbart <- function(x, ...) {
   columns <- c("probability", "mcse", "prior", "splits", "rhat", "ess")
-  scale <- switch(x$model$family,
-    gaussian = "the response",
-    probit = "the probit scale",
-    survival = "log time"
-  )
+  scale <- families()[[x$model$family]]$link_scale
   writeLines(c(
     model_lines(x$model),
     run_line(x$run),
@@ -37,27 +32,14 @@ print.summary.ogbart <- function(x, ...) {
 }
 
 model_lines <- function(model) {
-  family <- switch(model$family,
-    gaussian = "Gaussian regression",
-    probit = "probit classification",
-    survival = "log-normal survival model"
-  )
+  family <- families()[[model$family]]
   c(
-    paste0("OG-BART ", family, " with ", count_of(model$trees, "tree")),
+    paste0("OG-BART ", family$title, " with ", count_of(model$trees, "tree")),
     paste0(
       "Data:  ", count_of(model$rows, "row"), ", ",
       count_of(model$variables, "variable"), ", ", group_phrase(model)
     ),
-    switch(model$family,
-      probit = paste0(
-        "Event: \"", model$event, "\" (", count_of(model$events, "row"),
-        "), against \"", model$non_event, "\""
-      ),
-      survival = paste0(
-        "Times: ", count_of(model$events, "event"), ", ",
-        with_commas(model$rows - model$events), " censored"
-      )
-    )
+    family$describe(model)
   )
 }
 

@@ -54,7 +54,7 @@
 selected <- function(fit, level = "variable", method = "permutation",
                      rate = 0.05, permutations = NULL, singletons = FALSE,
                      threads = NULL) {
-  check_fit(fit)
+  fit <- open_fit(fit)
   items <- reported_items(fit, level, singletons)
   check_any_group(items$listed)
   check_choice(method, c("permutation", "fdr", "median"))

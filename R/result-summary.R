@@ -39,7 +39,7 @@
 #' summary(fit, top = 4)
 #' @export
 summary.ogbart <- function(object, top = 10, ...) {
-  check_fit(object)
+  object <- open_fit(object)
   check_no_dots(...)
   coefficients <- if (!is.null(object$coefficients)) {
     names <- colnames(object$data$covariates)
@@ -88,18 +88,11 @@ summarise_level <- function(fit, branches, level, top, ...) {
 model_facts <- function(fit) {
   response <- fit$data$response
   singleton <- fit$data$group_info$singleton
-  list(
-    family = response$family,
-    event = response$labels[2L],
-    non_event = response$labels[1L],
-    events = switch(response$family,
-      probit = sum(response$y),
-      survival = sum(response$status)
-    ),
+  c(family = response$family, family_of(fit$data)$facts(response), list(
     rows = length(response$y),
     variables = nrow(fit$data$variables),
     groups = sum(!singleton),
     singletons = sum(singleton),
     trees = fit$prior$trees
-  )
+  ))
 }

@@ -39,7 +39,7 @@ generics::glance
 #' glance(fit)
 #' @export
 tidy.ogbart <- function(x, level = "variable", ...) {
-  check_fit(x)
+  x <- open_fit(x)
   check_no_dots(...)
   check_choice(level, c("variable", "group", "parameter"))
   table <- if (level == "parameter") {
@@ -59,6 +59,7 @@ tidy.ogbart <- function(x, level = "variable", ...) {
 #' @rdname tidy.ogbart
 #' @export
 glance.ogbart <- function(x, ...) {
+  x <- open_fit(x)
   check_no_dots(...)
   overview <- summary(x, top = 1L)
   parameters <- rbind(overview$parameters, overview$coefficients)

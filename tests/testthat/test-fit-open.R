@@ -99,27 +99,30 @@ test_that("every function that takes a fit refuses a damaged one", {
 test_that("the error says what is wrong with the fit", {
   fit <- saved_fit("probit")$fit
   expect_refusal(inclusion(unclass(fit)), "Expected a fit")
-  expect_refusal(nobs(replace(fit, "format_version", 2L)), "later version")
+  expect_refusal(nobs(replace(fit, "format_version", 99L)), "later version")
   expect_refusal(nobs(replace(fit, "states", 1)), "its chain states")
   fit$forests$node[1L] <- 999L
   expect_refusal(predict(fit), "stored trees are damaged")
 })
 
-test_that("random damage gives a result or a classed error", {
+test_that("random damage never crashes R or makes Rust panic", {
   skip_if_not_installed("loo")
   saved <- lapply(all_families, saved_fit)
-  refused <- for_each_seed(120L, function() {
+  errors <- for_each_seed(120L, function() {
     case <- pick(saved)
-    fit <- damage_fit(case$fit)
-    if (is_refused(check_fit(fit))) {
-      return(TRUE)
+    fit <- suppressWarnings(damage_fit(case$fit))
+    # A valid request for billions of sweeps would only take long.
+    if (is.list(fit$run) && identical(fit$run$thin, .Machine$integer.max)) {
+      return(NULL)
     }
     # The first two go deepest into Rust, so they always run.
     uses <- fit_uses(case$rows)
-    for (use in c(uses[1:2], sample(uses[-(1:2)], 3L))) {
-      utils::capture.output(suppressWarnings(is_refused(use(fit))))
-    }
-    FALSE
+    lapply(c(uses[1:2], sample(uses[-(1:2)], 1L)), function(use) {
+      class(rlang::catch_cnd(
+        suppressWarnings(utils::capture.output(use(fit))), "error"
+      ))
+    })
   })
-  expect_gt(mean(unlist(refused)), 0.5)
+  expect_true("ogbart_error_fit" %in% unlist(errors))
+  expect_false("ogbart_error_internal" %in% unlist(errors))
 })

@@ -1,0 +1,76 @@
+#' A family: all that differs between kinds of response
+#'
+#' Other files call these members, and never ask which family they have. `link`
+#' is draws by rows, with a third dimension if there are several links. Values
+#' on the response scale have one if there is a probability for each class.
+#'
+#' Reading `y`:
+#' @param accepts,needs Whether `y` will do, and in words what would.
+#' @param read Makes the `response` from `y`, `samples` and, if it has that
+#'   argument, `event`.
+#' @param check Stops if there is nothing to learn from a `response`.
+#' @param discrete Whether `y` is a class. The link then has unit noise, and a
+#'   weight counts identical rows; otherwise it divides the variance.
+#'
+#' Sampling:
+#' @param links The number of links of a `response`.
+#' @param observed What the sampler sees of a `response`: the `value` on the
+#'   link scale, and the `side` of it where the truth lies (0 if it was seen).
+#' @param log_jacobian Turns the log likelihood of those values into that of y.
+#' @param scaling The `center`, `scale` and `sigma` of those values.
+#' @param prior `leaf_range` (k * sqrt(trees) times the leaf scale),
+#'   `learn_leaf_scale` and `coefficient_sd`.
+#'
+#' Predicting:
+#' @param inverse Takes `link` to the response scale, draw by draw.
+#' @param point Each row's prediction from its `link` and `weights`.
+#' @param predict The same from `rows`, where that can be done faster.
+#' @param dependence Like `dependence_draws()`, on the response scale.
+#' @param types The family's own types of prediction, like `predict_draws()`.
+#' @param log_density Of one observation of each row of `response`, by draw.
+#' @param residuals Of the `response` of `rows`.
+#'
+#' Judging and showing:
+#' @param strata The `class` and `value` of each row, which folds balance.
+#' @param score,metrics The held-out scores, and the title of each.
+#' @param plot Compares a fit with its response.
+#' @param table The `response` as the user would recognise it.
+#' @param facts,describe Its entries in `summary()$model`, and a line on them.
+#' @param title,link_scale The names of the model and of the link's units.
+#' @param quantity Axis titles for predictions of type `response` and `link`.
+#' @noRd
+new_family <- function(name, accepts, needs, read, check, discrete,
+                       links = function(response) 1L, observed,
+                       log_jacobian = function(response) 0, scaling, prior,
+                       inverse, point = mean_response,
+                       predict = predict_by_draws,
+                       dependence = dependence_by_draws, types = list(),
+                       log_density, residuals, strata, score, metrics, plot,
+                       table, facts = function(response) list(),
+                       describe = function(facts) NULL, title, link_scale,
+                       quantity) {
+  lapply(rlang::set_names(names(formals())), get, envir = environment())
+}
+
+new_response <- function(family, y, status = NULL, labels = NULL) {
+  list(family = family, y = as.double(y), status = status, labels = labels)
+}
+
+take_response <- function(response, rows) {
+  response[c("y", "status")] <- list(response$y[rows], response$status[rows])
+  response
+}
+
+is_constant <- function(x) all(x == x[1L])
+
+check_values_vary <- function(response, where) {
+  if (is_constant(response$y)) {
+    abort_ogbart("The response is constant in {where}.")
+  }
+}
+
+check_classes_vary <- function(response, where) {
+  if (is_constant(response$y)) {
+    abort_ogbart("There is only one class in {where}.")
+  }
+}
