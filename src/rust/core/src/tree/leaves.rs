@@ -14,6 +14,12 @@ fn is_too_large(explained: f64, rows: usize) -> bool {
     explained > 3e4 && explained > 1e3 * (rows as f64).sqrt()
 }
 
+/// A safe bound on the relative error of an inner product. It averages out over many blocks.
+#[inline]
+fn rounding(blocks: usize) -> f64 {
+    if blocks <= 64 { 2e-6 } else { 16e-6 / (blocks as f64).sqrt() }
+}
+
 #[derive(Clone, Copy)]
 pub struct Precisions {
     /// 1 / σ².
@@ -64,7 +70,7 @@ impl LeafPosterior {
             &mut tree.gram[..]
         });
         leaf_moments(cache.columns(), &self.reaches, residual, &mut self.solved, gram);
-        let log_determinant = self.factorise(&tree.gram, precisions);
+        let log_determinant = self.factorise(&tree.gram, precisions, rounding(residual.len()));
         let mut explained = self.solve_forwards(precisions);
         if is_too_large(explained, residual.len() * crate::column::BLOCK) {
             explained = self.refine(cache, residual, precisions);
@@ -83,7 +89,7 @@ impl LeafPosterior {
 
     /// Returns the log determinant of the posterior variance over that of the prior's.
     #[inline]
-    fn factorise(&mut self, gram: &[f64], precisions: Precisions) -> f64 {
+    fn factorise(&mut self, gram: &[f64], precisions: Precisions, rounding: f64) -> f64 {
         self.factor.clear();
         self.factor.extend(gram.iter().map(|product| product * precisions.noise));
         let mut determinant = LogProduct::ONE;
@@ -93,14 +99,16 @@ impl LeafPosterior {
                 let earlier = &above[j * (j + 1) / 2..][..j];
                 row[j] -= earlier.iter().zip(&row[..j]).map(|(a, b)| a * b).sum::<f64>();
             }
-            let mut pivot = row[i] + precisions.leaf;
+            // A prior weaker than the sums' rounding error could leave the matrix indefinite, and
+            // the leaves would then overshoot further in every sweep.
+            let ridge = precisions.leaf.max(rounding * row[i]);
+            let mut pivot = row[i] + ridge;
             for j in 0..i {
                 let multiplier = row[j] * above[j * (j + 3) / 2];
                 pivot -= multiplier * row[j];
                 row[j] = multiplier;
             }
-            // Anything smaller is rounding error, and dividing by it would make the chain diverge.
-            row[i] = 1.0 / pivot.max(precisions.leaf).max(1e-5 * row[i]);
+            row[i] = 1.0 / pivot.max(ridge);
             determinant = determinant.times(precisions.leaf * row[i]);
         }
         determinant.ln()
