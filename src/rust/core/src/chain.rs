@@ -258,7 +258,7 @@ impl<'a> Chain<'a> {
 /// many variables it scores. `overhead` is its other work, in the same unit.
 fn scans_this_sweep(share: f64, overhead: f64, state: &mut State) -> usize {
     let design = state.model.design;
-    let scan = design.variables() as f64 * (1.0 + design.rows as f64 / 50.0) + 1000.0;
+    let scan = design.scan_work;
     (share / (overhead + scan / state.model.tree_sweep_work()) + uniform(&mut state.rng)) as usize
 }
 

@@ -9,13 +9,19 @@ use crate::parallel::Workers;
 /// The 8-bit copy of a rank x is (x − ½) times this.
 pub const SCAN_SCALE: f64 = 254.0;
 
+/// The three values of a variable that the scan is exact at lie this far apart. For ranks they are
+/// the Gauss-Legendre nodes, and a factor with three levels has its levels there.
+pub const SCAN_NODE: f64 = 0.387_298_334_620_742;
+
 pub struct Design {
     pub rows: usize,
     /// Per variable: the number of levels of a factor, or zero.
     pub levels: Vec<u32>,
+    /// A rough count of the nanoseconds that scoring every variable takes.
+    pub scan_work: f64,
     columns: Vec<Block>,
     has_missing: Vec<bool>,
-    /// An 8-bit copy for scoring, in which factors and missing values are zero.
+    /// An 8-bit copy for scoring, in which missing values and factors of many levels are zero.
     panels: Vec<PanelRow>,
 }
 
@@ -40,8 +46,10 @@ impl Design {
                 let ranks = &mut column::values_mut(column)[..x.rows];
                 scale.fit(x.column(j), levels[j]);
                 scale.apply_to_training(x.column(j), ranks);
-                if levels[j] == 0 {
-                    quantise(ranks, lane, panel);
+                match levels[j] {
+                    0 => quantise(ranks.iter().map(|rank| rank - 0.5), lane, panel),
+                    3 => quantise(ranks.iter().map(|l| (l - 1.0) * SCAN_NODE as f32), lane, panel),
+                    _ => {}
                 }
                 has_missing.push(ranks.iter().any(|rank| rank.is_nan()));
             }
@@ -49,11 +57,20 @@ impl Design {
         })?;
 
         let has_missing = has_missing.concat();
-        Ok(Self { rows: x.rows, levels: levels.to_vec(), columns, has_missing, panels })
+        let (rows, levels) = (x.rows, levels.to_vec());
+        let mut design = Self { rows, levels, scan_work: 0.0, columns, has_missing, panels };
+        let by_row = x.columns as f64 / 50.0 + design.unscored().count() as f64 / 4.0;
+        design.scan_work = 1000.0 + x.columns as f64 + rows as f64 * by_row;
+        Ok(design)
     }
 
     pub fn variables(&self) -> usize {
         self.levels.len()
+    }
+
+    /// The factors that [`Self::score`] leaves out.
+    pub fn unscored(&self) -> impl Iterator<Item = usize> {
+        (0..self.variables()).filter(|&j| !matches!(self.levels[j], 0 | 3))
     }
 
     #[inline]
@@ -78,9 +95,9 @@ impl Design {
 }
 
 /// Writes one variable into its panel.
-fn quantise(ranks: &[f32], lane: usize, panel: &mut [PanelRow]) {
-    for (row, &rank) in panel.iter_mut().zip(ranks) {
-        let centred = (rank - 0.5) * SCAN_SCALE as f32;
+fn quantise(centred: impl Iterator<Item = f32>, lane: usize, panel: &mut [PanelRow]) {
+    for (row, centred) in panel.iter_mut().zip(centred) {
+        let centred = centred * SCAN_SCALE as f32;
         row.0[lane] = (centred + 0.5f32.copysign(centred)) as i8;
     }
 }

@@ -3,7 +3,7 @@
 mod design;
 mod ranks;
 
-pub use design::{Design, SCAN_SCALE};
+pub use design::{Design, SCAN_NODE, SCAN_SCALE};
 pub use ranks::Scale;
 
 use crate::column::Block;

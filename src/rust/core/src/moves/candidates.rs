@@ -37,7 +37,7 @@ struct Component {
 const RUN: usize = 4;
 
 pub struct Candidates {
-    /// Per variable: Σ λq, or zero for a factor, whose rules cannot pass between variables.
+    /// Per variable: Σ λq, or zero if it is not a candidate.
     share: Column,
     /// Per variable: its mean q, or likewise zero.
     typical_q: Column,
@@ -51,18 +51,19 @@ pub struct Candidates {
 }
 
 impl Candidates {
-    pub fn new(Model { design, prior, .. }: Model) -> Self {
+    /// Only variables with an `eligible` number of levels are ever proposed.
+    pub fn new(Model { design, prior, .. }: Model, eligible: impl Fn(u32) -> bool) -> Self {
         let memberships = &prior.memberships;
+        let is_candidate = |j: usize| eligible(design.levels[j]);
         let typical_q = design.per_variable(|j| {
-            let members =
-                memberships.of_variable(j as u32).iter().filter(|_| design.levels[j] == 0);
+            let members = memberships.of_variable(j as u32).iter().filter(|_| is_candidate(j));
             members
                 .map(|&m| memberships.weight(m) * memberships.q[m as usize] / memberships.share[j])
                 .sum()
         });
         Self {
             share: design
-                .per_variable(|j| if design.levels[j] == 0 { memberships.share[j] } else { 0.0 }),
+                .per_variable(|j| if is_candidate(j) { memberships.share[j] } else { 0.0 }),
             odd: typical_q.clone(),
             even: typical_q.clone(),
             weight: typical_q.clone(),

@@ -23,7 +23,11 @@ const ON_OFFER: u32 = u32::MAX;
 const STEPS: usize = 8;
 
 pub struct Handover {
+    /// A rule can pass only to a variable of its own kind: numeric, or a factor of three levels.
+    /// These are the candidates of the block's kind, and then of the other.
     candidates: Candidates,
+    other_candidates: Candidates,
+    is_factor: bool,
     /// The trees that hold part of the block.
     affected: Vec<usize>,
     relabelled: Tree,
@@ -39,7 +43,9 @@ impl Handover {
         let rows = model.design.rows;
         let zeros = column::zeros(rows);
         Self {
-            candidates: Candidates::new(model),
+            candidates: Candidates::new(model, |levels| levels == 0),
+            other_candidates: Candidates::new(model, |levels| levels == 3),
+            is_factor: false,
             affected: Vec::new(),
             relabelled: Tree::default(),
             profile: Profile::new(rows),
@@ -52,11 +58,15 @@ impl Handover {
     pub fn run(&mut self, state: &mut State) -> Result<()> {
         let Some(block) = BranchBlock::choose(&state.urn, &mut state.rng) else { return Ok(()) };
         let variable = state.urn.memberships.variable_of(block.membership);
-        if state.model.design.levels[variable as usize] > 0 {
-            Ok(())
-        } else {
-            self.offer(block, state)
+        let levels = state.model.design.levels[variable as usize];
+        if !matches!(levels, 0 | 3) {
+            return Ok(());
         }
+        if self.is_factor != (levels > 0) {
+            swap(&mut self.candidates, &mut self.other_candidates);
+            self.is_factor = levels > 0;
+        }
+        self.offer(block, state)
     }
 
     /// Runs a few independence Metropolis-Hastings steps on the block's label, which share one
@@ -106,7 +116,7 @@ impl Handover {
     /// Learns how each row's likelihood depends on the block's variable, then scores them all.
     fn prepare_candidates(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
         let Model { design, response, .. } = state.model;
-        let polynomials = self.profile.fit(|probe, log_likelihood| {
+        let polynomials = self.profile.fit(self.is_factor, |probe, log_likelihood| {
             let feature = |rule: &Rule| match rule.membership {
                 ON_OFFER => Feature { values: probe, has_missing: false },
                 _ => design.feature(rule.variable),

@@ -1,17 +1,14 @@
 //! Each row's log likelihood as a quadratic in one variable, through three constant values of it.
 //!
-//! The values are symmetric about ½, so mirroring the variable only flips the linear term's sign.
+//! The values are symmetric about the middle, so mirroring the variable only flips the linear term's sign.
 
 use crate::column::{self, Block, Column};
-use crate::data::SCAN_SCALE;
+use crate::data::{SCAN_NODE, SCAN_SCALE};
 use crate::error::Result;
 use crate::kernels::add_scaled;
 
-/// ½ and ½ ± this are the three Gauss-Legendre nodes, which suit uniform ranks.
-const NODE: f64 = 0.387_298_334_620_742;
-
 pub struct Profile {
-    probes: [Column; 3],
+    probe: Column,
     at_probes: [Column; 3],
     coefficients: [Column; 2],
 }
@@ -19,7 +16,7 @@ pub struct Profile {
 impl Profile {
     pub fn new(rows: usize) -> Self {
         Self {
-            probes: [-NODE, 0.0, NODE].map(|offset| column::from_fn(rows, |_| 0.5 + offset)),
+            probe: column::zeros(rows),
             at_probes: std::array::from_fn(|_| column::zeros(rows)),
             coefficients: std::array::from_fn(|_| column::zeros(rows)),
         }
@@ -29,13 +26,17 @@ impl Profile {
     /// each row's log likelihood, with the variable set to its first argument, to its second.
     pub fn fit(
         &mut self,
+        is_factor: bool,
         mut add: impl FnMut(&[Block], &mut [Block]) -> Result<()>,
     ) -> Result<&[Column; 2]> {
-        for (probe, values) in self.probes.iter().zip(&mut self.at_probes) {
+        let probes =
+            if is_factor { [0.0, 1.0, 2.0] } else { [0.5 - SCAN_NODE, 0.5, 0.5 + SCAN_NODE] };
+        for (probe, values) in probes.into_iter().zip(&mut self.at_probes) {
+            column::values_mut(&mut self.probe).fill(probe as f32);
             values.fill(Block::default());
-            add(probe, values)?;
+            add(&self.probe, values)?;
         }
-        let step = NODE * SCAN_SCALE;
+        let step = SCAN_NODE * SCAN_SCALE;
         let differences =
             [[-0.5, 0.0, 0.5].map(|w| w / step), [0.5, -1.0, 0.5].map(|w| w / (step * step))];
         for (coefficients, weights) in self.coefficients.iter_mut().zip(differences) {

@@ -136,8 +136,13 @@ impl Tree {
         }
     }
 
-    /// Rewrites branch `i` so that it does to 1 − x what it did to x.
+    /// Rewrites branch `i` so that it does to 1 − x what it did to x, or to three levels in reverse
+    /// what it did to them in order.
     pub fn mirror(&mut self, i: usize) {
+        if let Some(Rule { test: Test::Levels(levels), .. }) = &mut self.nodes[i].rule {
+            *levels = levels.reverse_bits() >> 61;
+            return;
+        }
         let (right, end) = (self.right_child(i), self.subtree(i).end);
         self.nodes[i + 1..end].rotate_left(right - i - 1);
         if let Some(Rule { test: Test::Cut(cut), missing_left, .. }) = &mut self.nodes[i].rule {
