@@ -17,7 +17,7 @@ call_rust <- function(routine, ...) {
   )
   switch(if (is.null(result$failure)) "none" else result$failure,
     none = result$value,
-    interrupt = rlang::interrupt(),
+    interrupt = .Call(wrap__rust_resume),
     memory = abort_ogbart(c(
       "There is not enough memory: {result$message}.",
       i = "Use fewer draws, trees, threads, rows or columns."

@@ -7,8 +7,8 @@ use extendr_api::prelude::*;
 use ogbart_core::error::{Error as Failure, Result as Outcome};
 
 unsafe extern "C" {
-    fn R_CheckUserInterrupt();
-    fn R_ToplevelExec(function: unsafe extern "C" fn(*mut c_void), data: *mut c_void) -> c_int;
+    fn ogbart_poll(call: *mut c_void) -> c_int;
+    fn ogbart_resume();
 }
 
 /// Runs `body` and returns any failure as a value for R to raise. Raising it through extendr
@@ -28,13 +28,26 @@ pub fn guarded(body: impl FnOnce() -> Outcome<Robj>) -> Robj {
     list!(failure = kind, message = message).into()
 }
 
-/// Whether the user has not interrupted. Call it on R's thread only.
+/// Whether R has no interrupt or time limit to act on. Call it on R's thread only.
 pub fn not_interrupted(_steps: u64) -> bool {
-    unsafe extern "C" fn check(_: *mut c_void) {
-        // SAFETY: the jump that an interrupt causes ends at `R_ToplevelExec`, and this frame has
-        // nothing to drop.
-        unsafe { R_CheckUserInterrupt() }
-    }
-    // SAFETY: `check` ignores its argument, and the caller is on R's thread.
-    unsafe { R_ToplevelExec(check, std::ptr::null_mut()) != 0 }
+    // SAFETY: the caller is on R's thread, and any jump ends inside `ogbart_poll`.
+    unsafe { ogbart_poll(std::ptr::null_mut()) != 0 }
+}
+
+/// Whether R evaluated `call` to its end. Call it on R's thread only.
+pub fn completes(call: &Robj) -> bool {
+    // SAFETY: as above; `call` keeps the expression alive.
+    unsafe { ogbart_poll(call.get().cast()) != 0 }
+}
+
+/// Goes on with the jump that stopped the last routine, now that Rust has cleaned up.
+#[extendr]
+fn rust_resume() {
+    // SAFETY: R calls this from the frame that called that routine, and nothing here needs dropping.
+    unsafe { ogbart_resume() }
+}
+
+extendr_module! {
+    mod boundary;
+    fn rust_resume;
 }

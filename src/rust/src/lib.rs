@@ -11,6 +11,7 @@ use extendr_api::prelude::*;
 
 extendr_module! {
     mod ogbart;
+    use boundary;
     use memory;
     use predicting;
     use sampling;

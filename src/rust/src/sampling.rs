@@ -17,7 +17,7 @@ use ogbart_core::run::{Draw, Run, Schedule, run};
 use ogbart_core::tree::TreePrior;
 use rand::SeedableRng;
 
-use crate::boundary::{guarded, not_interrupted};
+use crate::boundary::{completes, guarded, not_interrupted};
 use crate::fields::{Fields, invalid};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -171,7 +171,10 @@ fn run_jobs(
         let is_due = last_report.get().elapsed() > PROGRESS_INTERVAL;
         let report = |progress: &Function| {
             last_report.set(Instant::now());
-            progress.call(pairlist!(sweeps as f64)).is_ok()
+            completes(
+                &Language::from_values([Robj::from(progress.clone()), (sweeps as f64).into()])
+                    .into(),
+            )
         };
         not_interrupted(sweeps) && progress.as_ref().filter(|_| is_due).is_none_or(report)
     };
