@@ -88,7 +88,7 @@
 #' head(cv$predictions)
 #' @export
 cv_ogbart <- function(X, ...) { # nolint: object_name_linter.
-  UseMethod("cv_ogbart")
+  UseMethod("cv_ogbart", dispatch_object(X, ...))
 }
 
 #' @rdname cv_ogbart

@@ -6,9 +6,9 @@
 #' or a cap on work is reached, and then it warns.
 #'
 #' @param X The predictors, with a row per sample: a matrix, data frame or
-#'   `Matrix`. Or a `SummarizedExperiment` or `ExpressionSet`, with genes in
-#'   rows. A factor is one variable. Values may be missing: each rule learns
-#'   which way they go.
+#'   `Matrix`. Or a `SummarizedExperiment`, `ExpressionSet` or limma `EList`,
+#'   with genes in rows. A factor is one variable. Values may be missing: each
+#'   rule learns which way they go.
 #' @param y The response: numeric, any two-valued vector, or a right-censored
 #'   [survival::Surv()].
 #' @param groups The groups, which may overlap: a list of column names or
@@ -68,7 +68,17 @@
 #' summary(fit)
 #' @export
 ogbart <- function(X, ...) { # nolint: object_name_linter.
-  UseMethod("ogbart")
+  UseMethod("ogbart", dispatch_object(X, ...))
+}
+
+#' `X`, unless a formula is given by name, wherever that stands in the call
+#' @noRd
+dispatch_object <- function(X, ...) { # nolint: object_name_linter.
+  if ("formula" %in% ...names()) {
+    return(~1)
+  }
+  if (missing(X)) abort_ogbart("Give the predictors {.arg X}, or a formula.")
+  X
 }
 
 #' @rdname ogbart

@@ -47,6 +47,7 @@ covariates_from_formula <- function(formula, samples) {
     ))
   }
   parsed <- stats::terms(formula)
+  lapply(as.list(attr(parsed, "variables"))[-1L], check_not_special)
   if (!is.null(attr(parsed, "offset"))) {
     abort_ogbart("Give an offset in {.arg offset}, not in {.arg covariates}.")
   }
@@ -73,9 +74,7 @@ covariates_from_values <- function(covariates, samples) {
   position <- match(names(values), feature_names(samples$features))
   shared <- which(!is.na(position))
   twins <- feature_list(samples$features, position[shared])
-  same <- vapply(seq_along(shared), function(k) {
-    identical(as.character(values[[shared[[k]]]]), as.character(twins[[k]]))
-  }, NA)
+  same <- as.logical(Map(same_values, values[shared], twins))
   new_covariates(values, lapply(names(values), column_term), names(twins)[same])
 }
 
@@ -83,6 +82,7 @@ covariates_from_values <- function(covariates, samples) {
 #' @param unnamed The names to use if it has none.
 #' @noRd
 covariate_columns <- function(covariates, samples, unnamed = NULL) {
+  covariates <- plain_values(covariates)
   if (!rlang::is_bare_list(covariates)) {
     check_aligned(covariates, samples, "covariates")
   }
@@ -141,6 +141,7 @@ kept_covariates <- function(full, plan) {
 #' A factor keeps its order, since its first level is the reference
 #' @noRd
 covariate_levels <- function(value, label) {
+  if (!is.numeric(value)) check_encoding(unique(value), label)
   if (is.factor(value)) {
     levels(factor(value))
   } else if (is.character(value)) {

@@ -99,6 +99,7 @@ categorical_columns <- function(columns, labels, arg) {
 #' order nor text in place of a factor changes the fit.
 #' @noRd
 predictor_levels <- function(column, label) {
+  check_encoding(unique(column), label)
   if (is.ordered(column)) {
     return(setdiff(levels(column), NA))
   }
@@ -123,7 +124,7 @@ check_text_column <- function(values, n, label) {
   if (length(values) <= 10L) {
     return(invisible())
   }
-  number <- grepl("^ *[-+]?[0-9.,]+([eE][-+]?[0-9]+)? *$", valid_text(values))
+  number <- grepl("^ *[-+]?[0-9.,]+([eE][-+]?[0-9]+)? *$", values)
   if (mean(number) > 0.5) {
     abort_ogbart(c(
       "Column {list_few(label)} holds numbers as text: {list_few(values, 3)}.",

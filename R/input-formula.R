@@ -19,7 +19,11 @@ formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
     all.vars(response), covariates$taken, offset$variables,
     weights_column(weights)
   )
-  predictors <- formula_predictors(parts, reserved, samples, env)
+  picked <- picked_columns(response, samples, env)
+  if (!any(all.vars(response) %in% variable_names(samples))) {
+    picked <- c(picked, spread_column(y, "y"))
+  }
+  predictors <- formula_predictors(parts, reserved, picked, samples, env)
   if (any(all.vars(response) %in% parts$added[!parts$computed])) {
     abort_ogbart("The response is also on the right of the formula.")
   }
@@ -35,6 +39,33 @@ formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
       assay = samples$assay
     )
   )
+}
+
+#' The values that a response takes other than by naming a column of the data,
+#' as `d[["y"]]`, `d[, 1]` and a copy in the workspace do
+#' @noRd
+picked_columns <- function(call, samples, env) {
+  if (is.call(call) && !rlang::is_call(call, c("$", "[", "[["))) {
+    return(do.call(c, lapply(as.list(call)[-1L], picked_columns, samples, env)))
+  }
+  if (term_label(call) %in% variable_names(samples)) {
+    return(NULL)
+  }
+  value <- tryCatch(compile_term(call, samples, env)$value, error = identity)
+  whole_table <- is.name(call) && NCOL(value) > 2L
+  if (NROW(value) == samples$n && !whole_table) spread_column(value, "y")
+}
+
+#' The positions of the features that equal one of `columns`
+#' @noRd
+copies_of <- function(columns, features) {
+  if (length(columns) == 0L) {
+    return(integer())
+  }
+  Filter(function(j) {
+    feature <- if (is.list(features)) features[[j]] else features[, j]
+    any(vapply(columns, same_values, NA, feature))
+  }, seq_along(feature_names(features)))
 }
 
 formula_samples <- function(formula, data, assay) {
@@ -57,8 +88,9 @@ formula_parts <- function(rhs) {
   intercept <- vapply(signed$calls, is.numeric, NA)
   calls <- signed$calls[!intercept]
   plus <- signed$plus[!intercept]
+  lapply(Filter(is.call, calls[plus]), check_not_special)
   crossed <- Filter(
-    function(call) rlang::is_call(call, c(":", "*", "^", "/", "%in%", "|")),
+    function(call) rlang::is_call(call, c(":", "*", "^", "/", "%in%")),
     calls
   )
   if (length(crossed) > 0L) {
@@ -110,8 +142,9 @@ is_sum <- function(call) {
 
 #' The predictors in the formula's order, and `terms` for the computed ones
 #' @param reserved Columns that `.` leaves out.
+#' @param picked The response's values, which `.` leaves out under any name.
 #' @noRd
-formula_predictors <- function(parts, reserved, samples, env) {
+formula_predictors <- function(parts, reserved, picked, samples, env) {
   columns <- feature_names(samples$features)
   unknown <- setdiff(parts$unused, variable_names(samples))
   if (length(unknown) > 0L) {
@@ -123,14 +156,20 @@ formula_predictors <- function(parts, reserved, samples, env) {
   computed <- !dot & !parts$added %in% columns
   compiled <- compile_terms(parts$calls[computed], samples, env)
 
+  features <- join_features(samples$features, compiled$values)
+  response <- copies_of(picked, features)
   positions <- namesakes(columns)[match(parts$added, columns)]
-  positions[dot] <- list(which(!columns %in% c(reserved, parts$removed)))
+  positions[dot] <- list(
+    setdiff(which(!columns %in% c(reserved, parts$removed)), response)
+  )
   positions[computed] <- length(columns) + seq_len(sum(computed))
   positions <- unique(unlist(positions))
   if (length(positions) == 0L) {
     abort_ogbart("The formula leaves no predictor for the trees.")
   }
-  features <- join_features(samples$features, compiled$values)
+  if (any(response %in% positions)) {
+    abort_ogbart("The response is also on the right of the formula.")
+  }
   x <- take_features(features, positions)
   if (is.list(x)) {
     names(x) <- feature_names(features)[positions]

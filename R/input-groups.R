@@ -9,12 +9,15 @@ read_groups <- function(groups, columns, samples) {
     return(NULL)
   }
   linear <- integer()
+  groups <- plain_values(groups)
   if (is_gmt_path(groups, columns)) {
     groups <- read_gmt(groups)
   } else if (isS4(groups) && inherits(groups, "GeneSetCollection")) {
     groups <- GSEABase::geneIds(groups)
   } else if (length(dim(groups)) == 2L) {
     groups <- groups_from_table(groups, columns, samples$named)
+  } else if (isS4(groups) && inherits(groups, "List")) {
+    groups <- as.list(groups)
   } else if (is.atomic(groups)) {
     groups <- groups_from_labels(groups, columns)
     zero <- groups[["0"]]
@@ -33,7 +36,7 @@ read_groups <- function(groups, columns, samples) {
 
 is_gmt_path <- function(groups, columns) {
   rlang::is_string(groups) && !identical(names(groups) %in% columns, TRUE) &&
-    (length(columns) > 1L || grepl("[.]gmt$", groups, ignore.case = TRUE))
+    (length(columns) > 1L || grepl("[.]gmt", groups, ignore.case = TRUE))
 }
 
 #' Positions that come from the form of `groups`, so cannot be identifiers
@@ -70,8 +73,11 @@ groups_from_table <- function(table, columns, named) {
   if (!is.data.frame(table)) {
     return(groups_from_incidence(table, columns, named))
   }
-  if ("gs_name" %in% names(table) && length(table) > 2L) {
-    return(groups_from_msigdbr(table, columns))
+  ids <- names(table) %in% MSIGDBR_IDS
+  if ("gs_name" %in% names(table) && any(ids)) {
+    ids <- lapply(as.list(table)[ids], id_text)
+    best <- which.max(vapply(ids, count_matches, numeric(1L), columns))
+    return(split_pairs(ids[[best]], table[["gs_name"]]))
   }
   if (all(vapply(table, function(x) all(x %in% 0:1), NA))) {
     return(groups_from_incidence(as.matrix(table), columns, named))
@@ -112,15 +118,7 @@ incidence_cells <- function(table) {
   cells
 }
 
-groups_from_msigdbr <- function(table, columns) {
-  kinds <- c("gene_symbol", "entrez_gene", "ncbi_gene", "ensembl_gene")
-  ids <- lapply(as.list(table)[intersect(kinds, names(table))], id_text)
-  if (length(ids) == 0L) {
-    abort_ogbart("{.arg groups} needs one of the columns {.val {kinds}}.")
-  }
-  best <- which.max(vapply(ids, count_matches, numeric(1L), columns))
-  split_pairs(ids[[best]], table[["gs_name"]])
-}
+MSIGDBR_IDS <- c("gene_symbol", "entrez_gene", "ncbi_gene", "ensembl_gene")
 
 #' `as.character()` would write the identifier 100000 as "1e+05"
 #' @noRd
@@ -132,19 +130,33 @@ id_text <- function(ids) {
 }
 
 groups_from_pairs <- function(table, columns) {
+  by_column <- "If each column is a gene set, pass {.code as.list(groups)}."
   if (length(table) != 2L) {
     abort_ogbart(c(
       "A data frame of {.arg groups} needs two columns: group and member.",
-      x = "It has {length(table)}: {list_few(names(table))}."
+      x = "It has {length(table)}: {list_few(names(table))}.",
+      i = by_column
     ))
   }
+  table <- as.list(table)
+  entrez <- grepl("entrez|ncbi", names(table), ignore.case = TRUE)
+  table[entrez] <- lapply(table[entrez], id_text)
   # The members are the column that names more variables, or else the only one
   # that can hold positions, or else the second.
   score <- vapply(table, function(x) {
     if (is.numeric(x)) 0.5 else count_matches(as.character(x), columns)
   }, numeric(1L))
   member <- if (score[[1L]] > score[[2L]]) 1L else 2L
-  split_pairs(table[[member]], table[[3L - member]])
+  group <- table[[3L - member]]
+  # Sets may be named after genes, as regulons are, but then their names repeat.
+  given <- group[!is.na(group) & group != ""]
+  if (all(score > 0) && length(given) > 1L && mean(duplicated(given)) < 0.2) {
+    abort_ogbart(c(
+      "Both columns of {.arg groups} list genes, and neither repeats a name.",
+      i = by_column
+    ))
+  }
+  split_pairs(table[[member]], group)
 }
 
 count_matches <- function(ids, columns) {

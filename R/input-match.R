@@ -1,16 +1,18 @@
 #' Turn a list of member vectors into pairs of `group` and `column`
 #' @noRd
 match_groups <- function(groups, columns) {
+  check_encoding(names(groups), "groups")
   names <- distinct_labels(fill_names(names(groups), length(groups), "group"))
   certain <- isTRUE(attr(groups, "positions"))
-  groups <- Map(group_members, unclass(groups), names, length(columns))
+  groups <- plain_columns(unclass(groups))
+  groups <- Map(group_members, groups, names, length(columns))
+  if (!certain) groups <- settle_numbers(groups, columns)
   group <- rep(seq_along(groups), lengths(groups))
   by_name <- vapply(groups, is.character, NA, USE.NAMES = FALSE)
 
   positions <- as.double(unlist(groups[!by_name], use.names = FALSE))
   position_group <- group[!by_name[group]]
   if (!certain) {
-    check_not_identifiers(positions, columns)
     check_positions(positions, names[position_group], length(columns))
   }
 
@@ -88,22 +90,31 @@ check_positions <- function(positions, group_names, n_columns) {
   }
 }
 
-#' Stop if a number means one column as a position and another as a name
+#' Numbers that name columns and cannot all be positions are identifiers; if
+#' they could be either, stop
 #' @noRd
-check_not_identifiers <- function(positions, columns) {
-  numbered <- grep("^X?[0-9]+$", columns, useBytes = TRUE)
+settle_numbers <- function(groups, columns) {
+  numeric <- vapply(groups, is.numeric, NA)
+  numbers <- unlist(groups[numeric], use.names = FALSE)
+  numbered <- grep("^X?[0-9]+$", columns)
   ids <- as.double(sub("X", "", columns[numbered], fixed = TRUE))
   # data.frame() makes up the names X1, X2, ..., which identify nothing.
   made_up <- identical(columns[numbered], sprintf("X%d", seq_along(numbered)))
-  clash <- ids[ids != numbered & ids %in% positions]
-  if (length(clash) > 0L && !made_up) {
+  clash <- ids[ids != numbered & ids %in% numbers]
+  if (length(clash) == 0L || made_up) {
+    return(groups)
+  }
+  if (all(numbers <= length(columns), na.rm = TRUE)) {
     abort_ogbart(c(
       "The numbers in {.arg groups} could be positions or identifiers.",
       x = "Columns are named after some of them: {list_few(clash)}.",
-      i = "For identifiers, use {.code lapply(groups, as.character)}.",
-      i = "For positions, use {.code lapply(groups, \\(j) colnames(X)[j])}."
+      i = paste(
+        "Give the members as text: {.code as.character(id)} for identifiers,",
+        "or {.code colnames(X)[j]} for positions."
+      )
     ))
   }
+  replace(groups, numeric, lapply(groups[numeric], id_text))
 }
 
 #' For each of the distinct `members`, the first column that it names
@@ -112,13 +123,14 @@ check_not_identifiers <- function(positions, columns) {
 #' at the first that fits any column: a match if it fits one, else ambiguous.
 #' @noRd
 match_names <- function(members, columns) {
+  check_encoding(members, "groups")
   column <- match(members, columns)
   exact <- !is.na(column)
   ambiguous <- logical(length(members))
   if (!all(exact)) {
     distinct <- which(!duplicated(columns))
-    targets <- trim_spaces(valid_text(columns[distinct]))
-    sources <- trim_spaces(valid_text(members))
+    targets <- trim_spaces(columns[distinct])
+    sources <- trim_spaces(members)
     for (spelling in loose_spellings()) {
       open <- which(is.na(column) & !ambiguous)
       if (length(open) == 0L) break
@@ -145,8 +157,10 @@ match_names <- function(members, columns) {
 #' @noRd
 loose_spellings <- function() {
   both <- function(x) tolower(make.names(x))
+  unversioned <- function(x) sub("^(ENS[A-Z]*[0-9]+)[.][0-9]+$", "\\1", x)
   list(
     list(member = identity, column = identity, folds = FALSE),
+    list(member = unversioned, column = unversioned, folds = FALSE),
     list(member = make.names, column = identity, folds = FALSE),
     list(member = identity, column = make.names, folds = FALSE),
     list(member = tolower, column = tolower, folds = TRUE),
@@ -189,8 +203,7 @@ no_match_cause <- function(listed, members, columns, samples) {
 identifier_kind <- function(ids) {
   patterns <- c(
     "Entrez ids" = "^X?[0-9]+$",
-    "Ensembl ids" = "^ENS[A-Z]*[0-9]+$",
-    "Ensembl ids with versions" = "^ENS[A-Z]*[0-9]+[.][0-9]+$",
+    "Ensembl ids" = "^ENS[A-Z]*[0-9.]+$",
     "probe ids" = "_at$|^ILMN_|^A_[0-9]+_P"
   )
   share <- vapply(

@@ -65,6 +65,7 @@ read_offset <- function(offset, samples) {
   if (is.null(offset)) {
     return(NULL)
   }
+  offset <- plain_values(offset)
   if (is.numeric(offset) && length(offset) == 1L) {
     offset <- rep_len(as.vector(offset), samples$n)
   }

@@ -21,7 +21,11 @@ prepare_rows <- function(data, newdata, covariates = NULL, offset = NULL,
 #' @param by_position Whether columns without names may be taken in order.
 #' @noRd
 read_new_samples <- function(newdata, assay, layout, by_position) {
-  if (is.null(assay) && has_assays(newdata)) assay <- layout$assay
+  newdata <- plain_values(newdata)
+  if (is.null(assay) && has_assays(newdata)) {
+    available <- names(experiment_parts(newdata)$assays)
+    if (names_assays(available)) assay <- layout$assay
+  }
   if (is.atomic(newdata) && length(newdata) > 0L && is.null(dim(newdata))) {
     newdata <- vector_as_rows(newdata, layout$columns)
   }

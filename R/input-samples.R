@@ -3,7 +3,7 @@
 #   annotation  a Bioconductor object's table of samples, as a list of columns
 #   n, names    the number of rows and their names (or NULL)
 #   named       whether the features came with names
-#   assay       the assay that the user chose (or NULL)
+#   assay       the name of the assay that was read (or NULL)
 #   arg         the argument's name, for messages
 
 #' @noRd
@@ -30,14 +30,12 @@ read_samples <- function(x, assay, arg) {
 
 new_samples <- function(features, n, names, arg) {
   given <- if (is.list(features)) names(features) else colnames(features)
+  check_encoding(c(given, names), arg)
+  if (is.list(features)) features <- plain_columns(features)
   list(
     features = features, annotation = list(), n = n, names = names,
     named = !is.null(given), assay = NULL, arg = arg
   )
-}
-
-has_assays <- function(x) {
-  isS4(x) && inherits(x, c("SummarizedExperiment", "ExpressionSet"))
 }
 
 read_column_list <- function(x, arg) {
@@ -50,6 +48,7 @@ read_column_list <- function(x, arg) {
 }
 
 as_feature_matrix <- function(x, arg) {
+  x <- plain_values(x)
   if (is.numeric(x) && length(dim(x)) < 2L) x <- as.matrix(x)
   if (length(dim(x)) != 2L) {
     abort_ogbart(paste(
@@ -67,47 +66,6 @@ as_feature_matrix <- function(x, arg) {
   }
   if (is.object(x)) x <- array(as.double(x), dim(x), dimnames(x))
   x
-}
-
-#' Bioconductor keeps genes in rows, so the assay is transposed
-#' @noRd
-read_experiment <- function(x, assay, arg) {
-  check_input_size(rev(dim(x)), arg)
-  if (inherits(x, "ExpressionSet")) {
-    available <- Biobase::assayDataElementNames(x)
-    chosen <- choose_assay(assay, available, arg)
-    values <- Biobase::assayDataElement(x, available[[chosen]])
-    annotation <- Biobase::pData(x)
-  } else {
-    available <- fill_names(
-      SummarizedExperiment::assayNames(x),
-      length(SummarizedExperiment::assays(x, withDimnames = FALSE)), ""
-    )
-    chosen <- choose_assay(assay, available, arg)
-    values <- SummarizedExperiment::assay(x, chosen, withDimnames = FALSE)
-    annotation <- SummarizedExperiment::colData(x)
-  }
-  values <- t(as.matrix(values))
-  dimnames(values) <- list(colnames(x), rownames(x))
-  samples <- read_samples(values, NULL, arg)
-  samples$annotation <- as.list(annotation)
-  if (!is.null(assay)) samples$assay <- available[[chosen]]
-  samples
-}
-
-choose_assay <- function(assay, available, arg) {
-  if (length(available) == 0L) abort_ogbart("{.arg {arg}} holds no assay.")
-  if (is.null(assay) && length(available) == 1L) {
-    return(1L)
-  }
-  chosen <- if (is.numeric(assay)) assay else match(assay, available)
-  if (length(chosen) != 1L || !chosen %in% seq_along(available)) {
-    abort_ogbart(c(
-      "{.arg assay} must name one assay of {.arg {arg}}: {.val {available}}.",
-      x = if (is.character(assay)) "It has no assay {list_few(assay)}."
-    ))
-  }
-  chosen
 }
 
 #' Refuse what is too large, from its dimensions alone
@@ -163,28 +121,59 @@ check_aligned <- function(value, samples, arg) {
   check_same_order(given_row_names(value), samples, arg)
 }
 
+#' Stop if names put a sample in different rows on the two sides
+#' @noRd
 check_same_order <- function(names, samples, arg) {
-  moved <- which(names != samples$names)
-  if (length(moved) > 0L && setequal(names, samples$names)) {
+  rows <- samples$names
+  if (is.null(names) || is.null(rows) || identical(names, rows)) {
+    return(invisible())
+  }
+  check_encoding(names, arg)
+  moved <- c(
+    moved_rows(names, rows),
+    moved_rows(sample_key(names), sample_key(rows))
+  )
+  if (length(moved) > 0L) {
     abort_ogbart(c(
       paste(
-        "{.arg {arg}} and the rows of {.arg {samples$arg}} have the same names",
-        "in another order."
+        "The names of {.arg {arg}} put the rows of {.arg {samples$arg}} in",
+        "another order."
       ),
       x = paste(
         "Row {moved[[1]]} is {list_few(names[moved[[1]]])} in one and",
-        "{list_few(samples$names[moved[[1]]])} in the other."
+        "{list_few(rows[moved[[1]]])} in the other."
       ),
       i = "Reorder {.arg {arg}}, or remove its names if the order is right."
     ))
   }
 }
 
+#' What is left of a name when `read.csv()` or a typist has changed it
+#' @noRd
+sample_key <- function(names) {
+  sub("^x(?![a-z])", "", gsub("[^[:alnum:]]", ".", tolower(names)), perl = TRUE)
+}
+
+moved_rows <- function(a, b) {
+  differ <- which(a != b)
+  # Row numbers from two tables overlap by chance, and 1..n is often made up.
+  numbers <- all(grepl("^[0-9]+$", c(a, b)))
+  counted <- numbers && (all(a == seq_along(a)) || all(b == seq_along(b)))
+  needed <- if (counted) 1 else if (numbers) 0.5 else 0
+  if (mean(a %in% b) >= needed) differ[a[differ] %in% b[differ]]
+}
+
 #' One value for each sample, from a vector or a table of one column
 #' @noRd
 read_sample_vector <- function(value, samples, arg) {
+  value <- plain_values(value)
   if (length(dim(value)) > 2L || NCOL(value) != 1L) {
-    abort_ogbart("{.arg {arg}} must be a vector or have one column.")
+    abort_ogbart(c(
+      "{.arg {arg}} must be a vector or have one column.",
+      i = if (arg == "y" && NCOL(value) == 2L) {
+        "For survival times, use {.code survival::Surv(time, status)}."
+      }
+    ))
   }
   check_aligned(value, samples, arg)
   if (is.data.frame(value)) {
@@ -193,7 +182,8 @@ read_sample_vector <- function(value, samples, arg) {
   if (!is.atomic(value)) {
     abort_ogbart("{.arg {arg}} must be a vector, not {.cls {class(value)}}.")
   }
-  check_each_row(is.na(value), arg, "is missing")
+  check_encoding(if (is.character(value)) value else levels(value), arg)
+  check_each_row(is.na(as.vector(value)), arg, "is missing")
   check_each_row(is.infinite(value), arg, "is infinite")
   dim(value) <- NULL
   unname(value)

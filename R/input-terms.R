@@ -8,11 +8,13 @@ compile_term <- function(call, samples, env, label = term_label(call)) {
   force(label)
   used <- setdiff(all.vars(call), c(".data", ".env"))
   inside <- intersect(used, variable_names(samples))
-  value <- run_term(call, label, pull_variables(samples, inside), env)
-
   # A vector from the workspace describes the training rows, not new ones.
   outside <- Filter(
     function(name) NROW(get0(name, env)) == samples$n, setdiff(used, inside)
+  )
+  workspace <- plain_columns(mget(outside, env, inherits = TRUE))
+  value <- run_term(
+    call, label, pull_variables(samples, inside), list2env(workspace, NULL, env)
   )
   variables <- c(inside, outside)
   if (length(variables) == 0L) {
@@ -59,7 +61,7 @@ evaluate_terms <- function(terms, samples, hint = NULL) {
 
 run_term <- function(call, label, variables, env) {
   tryCatch(
-    rlang::eval_tidy(call, variables, env),
+    plain_values(rlang::eval_tidy(call, variables, env)),
     error = function(error) {
       abort_ogbart(c(
         "Cannot work out {.code {label}}.",

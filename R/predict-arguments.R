@@ -76,7 +76,7 @@ weights_to_predict <- function(fit, weights, n, training, needed) {
     }
     return(rep(1, n))
   }
-  check_new_weights(weights, n)
+  check_new_weights(plain_values(weights), n)
 }
 
 check_new_weights <- function(weights, n) {

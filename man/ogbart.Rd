@@ -44,9 +44,9 @@ ogbart(X, ...)
 }
 \arguments{
 \item{X}{The predictors, with a row per sample: a matrix, data frame or
-\code{Matrix}. Or a \code{SummarizedExperiment} or \code{ExpressionSet}, with genes in
-rows. A factor is one variable. Values may be missing: each rule learns
-which way they go.}
+\code{Matrix}. Or a \code{SummarizedExperiment}, \code{ExpressionSet} or limma \code{EList},
+with genes in rows. A factor is one variable. Values may be missing: each
+rule learns which way they go.}
 
 \item{...}{For the formula method, arguments of the default method. Anything
 else is an error.}

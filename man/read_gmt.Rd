@@ -7,15 +7,16 @@
 read_gmt(path, encoding = "UTF-8", check = TRUE)
 }
 \arguments{
-\item{path}{The path of the file.}
+\item{path}{The path of the file, which may be compressed by gzip, bzip2 or
+xz.}
 
 \item{encoding}{The file's encoding, as \code{\link[=iconv]{iconv()}} names it. A spreadsheet on
 Windows saves \code{"windows-1252"}, or \code{"UTF-16"} as "Unicode text".}
 
 \item{check}{Whether to stop at signs of damage: members that a spreadsheet
 turned into dates (\code{1-Mar}) or reformatted numbers (\code{1.01E+08}), members
-that share one cell, or a missing column of descriptions. With \code{FALSE}
-the file is read as it is.}
+that share one cell, sets in columns (GMX), or a missing column of
+descriptions. With \code{FALSE} the file is read as it is.}
 }
 \value{
 A named list of character vectors, in the order of the file, to pass
@@ -28,8 +29,9 @@ Reactome and WikiPathways publish them, and as spreadsheets save them.
 }
 \details{
 Descriptions, empty lines and empty cells are skipped. A weight (\verb{TP53,0.8})
-is removed, \verb{A /// B} becomes two members, and a member that repeats within a
-set is kept once. Sets with no members, and sets that share a name, stay.
+is removed, though yeast's \verb{ADE5,7} stays whole. \verb{A /// B} becomes two
+members, and a member that repeats within a set is kept once. Sets with no
+members, and sets that share a name, stay.
 }
 \examples{
 path <- tempfile(fileext = ".gmt")

@@ -79,3 +79,52 @@ test_that("formulas work at 20,000 columns", {
   long <- reformulate(colnames(x)[1:2000], "y")
   expect_identical(prepare_formula(long, wide)$x, x[, 1:2000])
 })
+
+test_that("the response leaves the dot however it is picked", {
+  name <- "y"
+  copy <- frame$y
+  formulas <- c(
+    frame[["y"]] ~ ., frame[[name]] ~ ., exp(frame[, 1]) ~ .,
+    get("copy") ~ ., 2 * copy ~ ., getElement(frame, name) ~ .,
+    rowSums(frame[c(1, 1)]) ~ .
+  )
+  for (formula in formulas) {
+    expect_identical(columns_of(formula, frame), names(frame)[-1])
+  }
+  expect_refusal(columns_of(frame[["y"]] ~ y + w, frame), "also on the right")
+  skip_if_not_installed("survival")
+  frame$dead <- rep(0:1, 6)
+  outcome <- survival::Surv(frame$w, frame$dead)
+  expect_identical(columns_of(outcome ~ ., frame), names(frame)[1:7])
+})
+
+test_that("other packages' special terms are refused by name", {
+  for (term in c("cluster(w)", "survival::strata(w)", "frailty.gamma(w)")) {
+    pattern <- gsub("([()])", "\\\\\\1", term)
+    expect_refusal(columns_of(reformulate(c(".", term), "y"), frame), pattern)
+    expect_refusal(
+      columns_of(y ~ ., frame, covariates = reformulate(paste("BAX *", term))),
+      pattern
+    )
+  }
+  expect_refusal(columns_of(y ~ . + (MYC | w), frame), "Random slopes")
+  expect_refusal(
+    columns_of(y ~ ., frame, covariates = ~ (1 + MYC | w)), "Random slopes"
+  )
+  expect_length(columns_of(y ~ I(MYC > 0 | BAX > 0), frame), 1L)
+})
+
+test_that("named arguments come in any order", {
+  run <- function(f, ...) {
+    f(..., chains = 1, warmup = 5, draws = 5, threads = 1, seed = 1)
+  }
+  expected <- run(ogbart, y ~ ., frame)$forests
+  expect_identical(run(ogbart, data = frame, formula = y ~ .)$forests, expected)
+  expect_identical(run(ogbart, frame, formula = y ~ .)$forests, expected)
+  expect_identical(run(ogbart, y = frame$y, X = frame[-1])$forests, expected)
+  expect_identical(
+    run(cv_ogbart, folds = 2, data = frame, formula = y ~ .)$predictions,
+    run(cv_ogbart, y ~ ., frame, folds = 2)$predictions
+  )
+  expect_refusal(ogbart(x = d$x, y = d$y), "predictors `X`")
+})

@@ -125,3 +125,42 @@ test_that("the audit tells what happened to every group and column", {
   ))
   expect_output(print(prepare_data(d$x, d$y)$audit), "No groups were given")
 })
+
+test_that("integer identifiers are read as such where they must be", {
+  x <- d$x
+  colnames(x) <- c(2, 9, 100, 7157, 5, "100000")
+  expected <- list(A = c(1L, 4L), B = c(2L, 6L))
+  pairs <- data.frame(set = c("A", "A", "B", "B"), id = c(2, 7157, 9, 1e5))
+  for (form in list(pairs, pairs[2:1], split(pairs$id, pairs$set))) {
+    expect_identical(groups_of(form, x)[1:2], expected)
+  }
+  small <- data.frame(set = "A", id = c(2L, 5L))
+  expect_refusal(groups_of(small, x), "positions or identifiers")
+  names(small)[2] <- "ENTREZID"
+  expect_identical(groups_of(small, x)$A, c(1L, 5L))
+})
+
+test_that("sets in columns are refused, but sets named after genes are not", {
+  sets <- data.frame(up = c("TP53", "BAX", "MYC"), down = c("EGFR", "7083", ""))
+  expect_refusal(groups_of(sets), "as.list")
+  expect_identical(groups_of(as.list(sets))$down, 5:6)
+  regulon <- data.frame(factor = "TP53", target = c("BAX", "MYC"))
+  expect_identical(groups_of(regulon)$TP53, 3:4)
+})
+
+test_that("Ensembl ids match with or without versions", {
+  ids <- sprintf("ENSG%011d", 1:6)
+  versioned <- paste0(ids, ".", 11:16)
+  x <- d$x
+  for (columns in list(ids, versioned, paste0(ids, ".1"))) {
+    colnames(x) <- columns
+    expect_identical(groups_of(list(g = c(ids[2], versioned[3])), x)$g, 2:3)
+  }
+})
+
+test_that("a CharacterList is a list", {
+  skip_if_not_installed("IRanges")
+  expect_identical(
+    groups_of(IRanges::CharacterList(d$groups)), groups_of(d$groups)
+  )
+})

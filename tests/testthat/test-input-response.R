@@ -86,3 +86,25 @@ test_that("subset_rows() keeps rows together and refuses one class", {
   expect_identical(part$groups, data$groups)
   expect_refusal(subset_rows(data, which(is_event)), "one class")
 })
+
+test_that("another order shows despite stray ids and changed punctuation", {
+  ids <- paste0(1:12, "-A")
+  named <- function(rows, names) {
+    prepare_data(`rownames<-`(d$x, rows), stats::setNames(d$y, names))
+  }
+  expect_refusal(named(ids, c("new", rev(ids)[-1])), "another order")
+  expect_refusal(named(ids, c(ids[-1], "new")), "another order")
+  expect_refusal(named(make.names(ids), rev(ids)), "another order")
+  expect_refusal(named(101:112, c(999, 111:101)), "another order")
+  expect_refusal(named(1:12, 12:1), "another order")
+  agreeing <- list(
+    named(make.names(ids), ids), named(ids, c("new", ids[-1])),
+    named(make.unique(rep(ids[1:6], 2)), rep(ids[1:6], 2)),
+    named(c(1:5, 7:13), 1:12)
+  )
+  for (data in agreeing) expect_identical(data$response$y, d$y)
+})
+
+test_that("two columns point to Surv()", {
+  expect_refusal(prepare_data(d$x, cbind(1:12, is_event)), "Surv")
+})

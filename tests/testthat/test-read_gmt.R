@@ -81,3 +81,35 @@ test_that("a mutated file gives clean sets or a GMT error, and no warning", {
   }
   expect_gt(n_read, 30)
 })
+
+test_that("compressed files are read, and a broken one is refused", {
+  path <- withr::local_tempfile()
+  for (compress in list(gzfile, bzfile, xzfile)) {
+    withr::with_connection(
+      list(file = compress(path, "wb")), writeBin(charToRaw(plain), file)
+    )
+    expect_identical(read_gmt(path), sets)
+  }
+  writeBin(readBin(path, "raw", 60), path)
+  expect_refusal(read_gmt(path), "damaged")
+})
+
+test_that("a yeast name keeps its comma, with or without weights", {
+  genes <- c("ADE5,7", "ARG5,6", "ADE1")
+  line <- function(members) paste(c("a", "na", members), collapse = "\t")
+  for (weight in c("", ",1", ",0.25")) {
+    expect_identical(read_text(line(paste0(genes, weight)))$a, genes)
+  }
+  expect_identical(
+    read_text(line(c("CDK1,2", "BAX,3", "MYC,1")))$a, c("CDK1", "BAX", "MYC")
+  )
+})
+
+test_that("sets in columns and missing descriptions are refused by name", {
+  expect_refusal(read_text("A\tB\tC\nna\tna\tna\nTP53\tBAX\tMYC\n"), "GMX")
+  for (genes in list(paste0("g", 1:4), 11:14, c("TP53", "MYC", "BAX", "TK1"))) {
+    text <- do.call(sprintf, c("a\t%s\t%s\nb\t%s\t%s\n", as.list(genes)))
+    expect_refusal(read_text(text), "column of descriptions")
+  }
+  expect_named(read_text("a\tM12\tTP53\nb\tM13\tBAX\n"), c("a", "b"))
+})
