@@ -8,6 +8,7 @@
 #' @param accepts,needs Whether `y` will do, and in words what would.
 #' @param read Makes the `response` from `y`, `samples` and, if it has that
 #'   argument, `event`.
+#' @param recode Codes the `y` of new rows as a training `response` is coded.
 #' @param check Stops if there is nothing to learn from a `response`.
 #' @param discrete Whether `y` is a class. The link then has unit noise, and a
 #'   weight counts identical rows; otherwise it divides the variance.
@@ -39,8 +40,8 @@
 #' @param title,link_scale The names of the model and of the link's units.
 #' @param quantity Axis titles for predictions of type `response` and `link`.
 #' @noRd
-new_family <- function(name, accepts, needs, read, check, discrete,
-                       links = function(response) 1L, observed,
+new_family <- function(name, accepts, needs, read, recode = recode_y, check,
+                       discrete, links = function(response) 1L, observed,
                        log_jacobian = function(response) 0, scaling, prior,
                        inverse, point = mean_response,
                        predict = predict_by_draws,
@@ -54,6 +55,13 @@ new_family <- function(name, accepts, needs, read, check, discrete,
 
 new_response <- function(family, y, status = NULL, labels = NULL) {
   list(family = family, y = as.double(y), status = status, labels = labels)
+}
+
+#' Classes are coded from 0, and a class that the fit never saw as `NA`
+#' @noRd
+recode_y <- function(y, response) {
+  if (!is.null(response$labels)) y <- match(y, response$labels) - 1
+  new_response(response$family, y, labels = response$labels)
 }
 
 take_response <- function(response, rows) {

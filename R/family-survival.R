@@ -6,6 +6,7 @@ survival_family <- function() {
     accepts = function(y) inherits(y, "Surv"),
     needs = "a `y` made by `survival::Surv(time, status)`",
     read = survival_response,
+    recode = function(y, response) new_response("survival", y[, 1L], y[, 2L]),
     check = function(response, where) {
       if (!any(response$status == 1)) {
         abort_ogbart("There are no events in {where}: every time is censored.")

@@ -11,7 +11,7 @@ formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
   env <- environment(formula)
   samples <- formula_samples(formula, if (!missing(data)) data, assay)
   response <- formula[[2L]]
-  y <- compile_term(response, samples, env)$value
+  y <- compile_term(response, samples, env)
   parts <- formula_parts(formula[[3L]])
   covariates <- read_covariates(covariates, samples)
   offset <- formula_offset(parts$offsets, offset, samples, env)
@@ -30,13 +30,13 @@ formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
   if (!is.null(covariates)) covariates$taken <- character()
   list(
     X = predictors$x,
-    y = y,
+    y = y$value,
     covariates = covariates,
     weights = compile_argument(weights, samples, "weights")$value,
     offset = offset$value,
     recipe = list(
       predictors = predictors$terms, offset = offset$terms,
-      assay = samples$assay
+      response = y$term, assay = samples$assay
     )
   )
 }

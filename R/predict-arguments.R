@@ -27,8 +27,8 @@ check_interval <- function(interval, type, family) {
 
 #' The probabilities at the two ends of an equal-tailed interval
 #' @noRd
-interval_tails <- function(level) {
-  level <- check_number(level, 0, 1, open = TRUE)
+interval_tails <- function(level, name = rlang::caller_arg(level)) {
+  level <- check_number(level, 0, 1, open = TRUE, name = name)
   (1 + c(-level, level)) / 2
 }
 

@@ -16,8 +16,9 @@ generics::augment
 #' @param ... `covariates`, `offset`, `weights` and `assay`, for
 #'   [predict.ogbart()].
 #' @return A data frame with the added columns `.fitted` (on the response
-#'   scale), `.lower` and `.upper` (with an `interval`) and `.resid` (for
-#'   training rows; see [residuals.ogbart()]).
+#'   scale), `.lower` and `.upper` (with an `interval`) and `.resid` (see
+#'   [residuals.ogbart()]) for training rows, and for new rows that hold the
+#'   response of the fit's formula.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(300), 60)
@@ -47,8 +48,32 @@ augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
   added <- c(".fitted", if (interval != "none") c(".lower", ".upper"))
   if (!is.null(classes)) added <- t(outer(added, classes, paste, sep = "_"))
   table[c(added)] <- as.data.frame(matrix(values, ncol = length(added)))
-  if (is.null(newdata)) table$.resid <- unname(residuals(x))
+  table$.resid <- unname(
+    if (is.null(newdata)) residuals(x) else new_residuals(x, newdata, ...)
+  )
   table
+}
+
+new_residuals <- function(fit, newdata, ..., weights = NULL, threads = NULL) {
+  response <- response_in(fit, newdata, list(...)$assay)
+  if (!is.null(response)) {
+    residuals_of(fit, prepare_rows(fit$data, newdata, ...), response)
+  }
+}
+
+#' The response of the fit's formula, or `NULL` if `newdata` lacks it
+#' @noRd
+response_in <- function(fit, newdata, assay = NULL) {
+  term <- fit$data$recipe$response
+  if (is.null(term)) {
+    return(NULL)
+  }
+  layout <- replace(fit$data$layout, "assay", list(fit$data$recipe$assay))
+  samples <- read_new_samples(newdata, assay, layout, by_position = FALSE)
+  if (all(term$variables %in% variable_names(samples))) {
+    y <- evaluate_terms(list(term), samples)[[1L]]
+    family_of(fit$data)$recode(y, fit$data$response)
+  }
 }
 
 training_table <- function(fit, data) {

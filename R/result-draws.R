@@ -73,7 +73,17 @@ as_draws_matrix.ogbart <- function(x, ...) {
 #' @importFrom posterior as_draws_rvars
 #' @export
 as_draws_rvars.ogbart <- function(x, ...) {
-  posterior::as_draws_rvars(as_draws.ogbart(x, ...))
+  draws <- as_draws.ogbart(x, ...)
+  # posterior would read commas and digits in a coefficient's name as indices.
+  names <- posterior::variables(draws)
+  base <- sub("[[].*", "", names)
+  as_rvar <- function(parameter) {
+    values <- unclass(draws)[, , base == parameter, drop = FALSE]
+    inner <- sub("^[^[]*[[](.*)]$", "\\1", names[base == parameter])
+    dimnames(values) <- list(NULL, NULL, if (!parameter %in% names) inner)
+    posterior::rvar(values, with_chains = TRUE)
+  }
+  posterior::as_draws_rvars(sapply(unique(base), as_rvar, simplify = FALSE))
 }
 
 #' Parameters and coefficients in one matrix, a row per draw
@@ -99,7 +109,8 @@ drop_fixed <- function(values) {
 
 #' Posterior summaries and diagnostics of each column of a matrix of draws
 #' @noRd
-parameter_table <- function(fit, values, names = colnames(values)) {
+parameter_table <- function(fit, values, names = colnames(values),
+                            tails = c(0.025, 0.975)) {
   chains <- lapply(seq_len(ncol(values)), function(column) {
     matrix(values[, column], ncol = fit$run$chains)
   })
@@ -108,8 +119,8 @@ parameter_table <- function(fit, values, names = colnames(values)) {
     name = names,
     mean = vapply(chains, mean, 0),
     sd = vapply(chains, stats::sd, 0),
-    lower = quantile_of(0.025),
-    upper = quantile_of(0.975),
+    lower = quantile_of(tails[1L]),
+    upper = quantile_of(tails[2L]),
     rhat = diagnose(chains, posterior::rhat),
     ess = diagnose(chains, posterior::ess_bulk)
   )

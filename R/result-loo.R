@@ -48,12 +48,22 @@ loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
   check_no_dots(...)
   check_draws_memory(x, nobs(x), copies = 8)
   log_likelihood <- pointwise_log_likelihood(x)
-  loo::loo(
+  result <- loo::loo(
     log_likelihood,
     r_eff = relative_efficiency(x, log_likelihood),
     save_psis = check_flag(save_psis),
     cores = check_count(cores)
   )
+  # With it, loo_compare() warns about fits to different responses.
+  structure(result, yhash = response_hash(x$data$response))
+}
+
+#' Which class is the event, and how the classes are ordered, changes no density
+#' @noRd
+response_hash <- function(response) {
+  y <- response$y
+  if (!is.null(response$labels)) y <- match(y, unique(y))
+  rlang::hash(c(y, response$status) + 0)
 }
 
 #' Effective draws of each row's likelihood, as a share of all draws

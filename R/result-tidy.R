@@ -14,13 +14,15 @@ generics::glance
 #' @param x A fit from [ogbart()].
 #' @param level `"variable"`, `"group"` or `"parameter"`.
 #' @param ... Must be empty.
+#' @param conf.int,conf.level Whether parameters get a central credible
+#'   interval, and its probability. Inclusion probabilities have none.
 #' @return A data frame.
 #'
 #'   For variables and groups, `tidy()` has the columns of [inclusion()], with
 #'   `name` as `term` and `probability` as `estimate`. For the parameters that
 #'   the prior does not fix, and the covariates' coefficients, it has `term`,
 #'   the posterior mean `estimate` and standard deviation `std.error`, the
-#'   central 95% interval `conf.low` to `conf.high`, `rhat` and `ess`.
+#'   interval `conf.low` to `conf.high`, `rhat` and `ess`.
 #'
 #'   `glance()` has the `family`; the numbers of rows (`nobs`), `variables`,
 #'   `groups` (singletons aside), `trees`, `chains` and `draws` per chain; the
@@ -38,15 +40,19 @@ generics::glance
 #' tidy(fit, "parameter")
 #' glance(fit)
 #' @export
-tidy.ogbart <- function(x, level = "variable", ...) {
+tidy.ogbart <- function(x, level = "variable", ...,
+                        conf.int = TRUE, # nolint: object_name_linter.
+                        conf.level = 0.95) { # nolint: object_name_linter.
   x <- open_fit(x)
   check_no_dots(...)
   check_choice(level, c("variable", "group", "parameter"))
+  tails <- interval_tails(conf.level)
   table <- if (level == "parameter") {
-    parameter_table(x, drop_fixed(parameter_matrix(x)))
+    parameter_table(x, drop_fixed(parameter_matrix(x)), tails = tails)
   } else {
     new_result(inclusion(x, level))
   }
+  if (!check_flag(conf.int)) table[c("lower", "upper")] <- NULL
   broom_names <- c(
     name = "term", probability = "estimate", mean = "estimate",
     sd = "std.error", lower = "conf.low", upper = "conf.high"

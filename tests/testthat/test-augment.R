@@ -32,3 +32,15 @@ test_that("tables that do not fit are errors", {
   expect_input_error(augment(fit, type = "link"), "predict")
   expect_input_error(augment(fit, se_fit = TRUE), "se_fit")
 })
+
+test_that("new rows that hold the response get residuals", {
+  for (family in all_families) {
+    data <- small_data(family)
+    table <- data.frame(data$x[, 1:3], outcome = data$y)
+    fit <- quick_fit(outcome ~ ., table, draws = 20)
+    expect_equal(
+      augment(fit, newdata = table[9:5, ])$.resid, unname(residuals(fit)[9:5])
+    )
+    expect_false(".resid" %in% names(augment(fit, newdata = table[1:3])))
+  }
+})

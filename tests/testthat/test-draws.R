@@ -21,3 +21,13 @@ test_that("a covariate cannot clash with a parameter", {
   expect_equal(draws[["coefficient[alpha]"]], fit$coefficients[, 1])
   expect_error(posterior::as_draws_df(fit, variabel = "a"), "variabel")
 })
+
+test_that("a coefficient of any name is one element of an rvar", {
+  data <- small_data()
+  names <- c("cut(a, 2)(3,6]", "2020", "b[1]")
+  covariates <- matrix(sin((1:240)^2), 80, dimnames = list(NULL, names))
+  fit <- quick_fit(data$x, data$y, covariates = covariates, draws = 10)
+  drawn <- posterior::as_draws_rvars(fit)$coefficient
+  expect_equal(names(drawn), names)
+  expect_equal(unname(posterior::draws_of(drawn)), unname(fit$coefficients))
+})

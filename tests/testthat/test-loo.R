@@ -51,3 +51,16 @@ test_that("relative efficiency sees autocorrelation", {
   expect_lt(median(efficiency[21:40]), 0.35)
   expect_equal(efficiency[41], 1)
 })
+
+test_that("only fits to the same response are compared without a warning", {
+  skip_if_not_installed("loo")
+  data <- small_data()
+  loo_of <- function(y, ...) {
+    suppressWarnings(loo::loo(quick_fit(data$x, y, ..., draws = 30)))
+  }
+  first <- loo_of(data$y)
+  expect_silent(loo::loo_compare(first, loo_of(data$y, data$groups)))
+  expect_warning(loo::loo_compare(first, loo_of(data$y / 100)), "same y")
+  ill <- data$y > 10
+  expect_silent(loo::loo_compare(loo_of(ill), loo_of(ill, event = FALSE)))
+})

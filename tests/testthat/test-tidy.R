@@ -36,3 +36,16 @@ test_that("tidy parameters agree with the posterior package", {
   )
   expect_error(tidy(fit, levl = "group"), "levl")
 })
+
+test_that("tidy() takes broom's arguments for intervals", {
+  fit <- small_fit()
+  half <- tidy(fit, "parameter", conf.int = TRUE, conf.level = 0.5)
+  expect_equal(
+    unlist(half[half$term == "sigma", c("conf.low", "conf.high")]),
+    quantile(fit$parameters[, "sigma"], c(0.25, 0.75)),
+    ignore_attr = TRUE
+  )
+  expect_false("conf.low" %in% names(tidy(fit, "parameter", conf.int = FALSE)))
+  expect_identical(tidy(fit, conf.int = TRUE), tidy(fit))
+  expect_input_error(tidy(fit, conf.level = 95), "conf.level")
+})
