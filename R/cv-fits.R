@@ -48,8 +48,7 @@ run_cv_tasks <- function(tasks, datasets, priors, control) {
 fit_fold <- function(task, threads, datasets, priors, control) {
   data <- datasets[[task$data]]
   control[c("seed", "threads", "progress")] <- list(task$seed, threads, FALSE)
-  # Prediction takes its threads from future::availableCores().
-  withr::local_options(mc.cores = threads)
+  local_threads(threads)
   watched <- spread_sample(task$rows, 100L)
   fit <- fit_model(
     training_fold(data, task), priors[[task$prior]], control,

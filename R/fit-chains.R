@@ -10,7 +10,7 @@ with_engine <- function(fit, control, use) {
     x = fit$data$x, levels = fit$data$variables$n_levels,
     prior = sampler_prior(fit), sampler = fit$run$sampler, moves = control$moves
   )
-  if (future::nbrOfWorkers() > 1L) {
+  if (!inherits(future::plan(), "sequential")) {
     return(use(function(jobs, schedule) {
       run_on_plan(jobs, schedule, model, control$threads)
     }))

@@ -23,9 +23,16 @@ settle_seed <- function(seed, default = sample.int(.Machine$integer.max, 1L)) {
 
 settle_threads <- function(threads = NULL) {
   if (is.null(threads)) {
-    return(as.integer(future::availableCores()))
+    return(getOption("ogbart.threads", as.integer(future::availableCores())))
   }
   check_count(threads, max = 1024L)
+}
+
+#' Make `threads` the default until the calling function returns
+#' @noRd
+local_threads <- function(threads, envir = parent.frame()) {
+  threads <- settle_threads(threads)
+  withr::local_options(ogbart.threads = threads, .local_envir = envir)
 }
 
 #' Evaluate `code` under `seed`, whatever generator the user has chosen, and
@@ -47,12 +54,12 @@ derive_seeds <- function(seed, n) {
 
 #' `lapply()` over the user's future plan, calling `fun(task, threads, ...)`
 #'
-#' A worker gets no more threads than the cores that the plan left it.
+#' A worker gets no more threads than the cores that the plan left it. Even one
+#' worker gets futures, since it may be remote or have a plan of its own.
 #' @noRd
 map_tasks <- function(tasks, fun, threads, ...) {
-  if (future::nbrOfWorkers() == 1L) {
-    return(lapply(tasks, fun, threads, ...))
-  }
+  # The limit guards against exporting data by mistake, and here it is meant.
+  withr::local_options(future.globals.maxSize = Inf)
   future.apply::future_lapply(
     tasks, run_on_worker,
     work = fun, threads = threads, ...,
@@ -61,5 +68,5 @@ map_tasks <- function(tasks, fun, threads, ...) {
 }
 
 run_on_worker <- function(task, work, threads, ...) {
-  work(task, min(threads, settle_threads()), ...)
+  work(task, min(threads, as.integer(future::availableCores())), ...)
 }

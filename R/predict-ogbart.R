@@ -37,6 +37,8 @@
 #'   `newdata` need them if the fit was weighted. They play no part in probit
 #'   predictions.
 #' @param assay The assay to use, if `newdata` holds several.
+#' @param threads The most threads to use; by default
+#'   [future::availableCores()].
 #' @return A vector with one value for each row or, with an `interval`, a
 #'   matrix with columns `fit`, `lwr` and `upr`.
 #'
@@ -57,9 +59,10 @@
 predict.ogbart <- function(object, newdata = NULL, type = "response",
                            interval = "none", level = 0.95, ..., times = NULL,
                            covariates = NULL, offset = NULL, weights = NULL,
-                           assay = NULL) {
+                           assay = NULL, threads = NULL) {
   fit <- open_fit(object)
   check_no_dots(...)
+  local_threads(threads)
   family <- family_of(fit$data)
   type <- check_prediction_type(type, family)
   interval <- check_interval(interval, type, family)

@@ -13,7 +13,7 @@ generics::augment
 #' @param newdata New rows to predict instead. The columns of a data frame or
 #'   matrix are kept in the result.
 #' @param interval,level As in [predict.ogbart()].
-#' @param ... `covariates`, `offset`, `weights` and `assay`, for
+#' @param ... `covariates`, `offset`, `weights`, `assay` and `threads`, for
 #'   [predict.ogbart()].
 #' @return A data frame with the added columns `.fitted` (on the response
 #'   scale), `.lower` and `.upper` (with an `interval`) and `.resid` (see

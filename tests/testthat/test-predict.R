@@ -179,3 +179,10 @@ test_that("requests that make no sense are errors", {
   expect_input_error(predict(survival, type = "survival"), "times")
   expect_input_error(predict(survival, type = "survival", times = -1), "times")
 })
+
+test_that("threads change no prediction, and last for one call", {
+  fit <- small_fit()
+  expect_identical(predict(fit, threads = 2), predict(fit, threads = 1))
+  expect_null(getOption("ogbart.threads"))
+  expect_input_error(predict(fit, threads = 0), "threads")
+})
