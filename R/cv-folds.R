@@ -152,3 +152,26 @@ keep_units_together <- function(folds, unit, has_id) {
   }
   together
 }
+
+#' The rows whose covariates' effect can be estimated whenever they are held out
+#' @noRd
+scorable_rows <- function(covariates, folds) {
+  blind <- logical(nrow(folds))
+  design <- cbind(blind + 1, if (!is.null(covariates)) scale(covariates))
+  for (fold in asplit(folds, 2L)) {
+    for (rows in split(seq_along(fold), fold)) {
+      seen <- svd(design[-rows, , drop = FALSE], nu = 0L, nv = ncol(design))
+      unseen <- seen$v[, -which(seen$d > 1e-10 * seen$d[1L]), drop = FALSE]
+      along <- design[rows, , drop = FALSE] %*% unseen
+      blind[rows] <- blind[rows] | rowSums(abs(along)) > 1e-6
+    }
+  }
+  problem <- c(
+    "Cannot score row{?s} {as.character(which(blind))}.",
+    x = "Their training rows lack a level of a covariate, or any spread in it.",
+    i = "Merge rare levels, or spread them over the {.arg folds}."
+  )
+  if (sum(!blind) < 2L) abort_ogbart(problem)
+  if (any(blind)) warn_ogbart(problem, "unscored")
+  which(!blind)
+}

@@ -13,6 +13,10 @@
 #' warning. Identical rows count as independent where chance explains them, as
 #' it does with one predictor or a few discrete ones. `id` replaces this guess.
 #'
+#' A row cannot be predicted if its training rows say nothing about one of its
+#' covariates, as with a level that they lack. Such rows are left out of the
+#' scores and predictions, with a warning.
+#'
 #' @section Scores:
 #' | metric | family | meaning | better |
 #' | --- | --- | --- | --- |
@@ -54,8 +58,9 @@
 #'   such as `list(pathways = sets, none = NULL)`. With several priors too,
 #'   every combination is tried.
 #' @param id A label for each row, such as the patient: rows that share one are
-#'   held out together. `seq_len(nrow(X))` treats all rows as independent. In
-#'   the formula method it can be a column of `data`, which `.` then leaves out.
+#'   held out together. `seq_len(nrow(X))` treats all rows as independent. Or
+#'   the name of a column of `X`, `data` or the sample annotation, which is then
+#'   no predictor. The formula method also takes the name unquoted.
 #' @param balance For a binary response, a weight `w` that adds the balanced
 #'   deviance to the scores. Each event counts `w` times, and each predicted
 #'   probability `p` becomes `w * p / (1 + (w - 1) * p)`, as if the events had
@@ -109,6 +114,16 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
     sampler, chains, warmup, draws, thin, threads, seed, progress
   )
   priors <- priors_to_compare(prior)
+  if (rlang::is_string(id)) {
+    samples <- read_samples(X, assay, "X")
+    column <- id
+    id <- evaluate_terms(list(column_term(column)), samples)[[1L]]
+    # Removing the column would move those that `groups` gives by position.
+    taken <- read_covariates(covariates, samples)$taken
+    if (column %in% setdiff(feature_names(samples$features), taken)) {
+      X[, column] <- numeric(samples$n) # nolint: object_name_linter.
+    }
+  }
   datasets <- lapply(groupings_to_compare(groups, groupings), function(groups) {
     prepare_data(
       X, y, groups, family, event, assay, covariates, weights, offset, ungrouped
@@ -120,16 +135,17 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
   unit <- cv_units(data$x, id)
   seeds <- derive_seeds(control$seed, 2L)
   folds <- cv_folds(folds, repeats, data$response, unit, !is.null(id), seeds[1])
+  scored <- scorable_rows(data$covariates, folds)
 
   tasks <- cv_tasks(cv_models(datasets, priors), folds, seeds[2])
   results <- run_cv_tasks(tasks, datasets, priors, control)
   predictions <- do.call(rbind, lapply(results, `[[`, "predictions"))
-  predictions <- sort_predictions(predictions)
+  predictions <- sort_predictions(predictions[predictions$row %in% scored, ])
   runs <- do.call(rbind, lapply(results, `[[`, "run"))
   warn_unsettled(runs)
   structure(
     c(
-      cv_scores(predictions, data, unit, balance),
+      cv_scores(predictions, subset_rows(data, scored), unit[scored], balance),
       list(
         predictions = predictions, folds = folds, runs = runs,
         family = data$response$family, balance = balance, seed = control$seed
@@ -145,6 +161,9 @@ cv_ogbart.formula <- function(formula, data = NULL, groups = NULL, ...,
                               id = NULL, assay = NULL, covariates = NULL,
                               weights = NULL, offset = NULL) {
   id <- rlang::enquo(id)
+  if (rlang::is_string(rlang::quo_get_expr(id))) {
+    id <- rlang::quo_set_expr(id, as.name(rlang::quo_get_expr(id)))
+  }
   if (!rlang::quo_is_null(id)) {
     samples <- formula_samples(formula, data, assay)
     column <- intersect(weights_column(id), variable_names(samples))

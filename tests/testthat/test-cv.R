@@ -112,15 +112,39 @@ test_that("the formula method gives the same results", {
   )
 })
 
-test_that("a level or covariate seen only in one fold does no harm", {
+test_that("a predictor's level seen only in one fold does no harm", {
   data <- small_data()
-  rare <- c(1, numeric(79))
   site <- factor(c("rare", rep_len(c("a", "b"), 79)))
-  cv <- quick_cv(
-    data.frame(data$x, site, marker = rare), data$y,
-    covariates = data.frame(rare)
-  )
+  cv <- quick_cv(data.frame(data$x, site, marker = c(1, numeric(79))), data$y)
   expect_lt(score(cv, "rmse"), 0.6 * sd(data$y))
+})
+
+test_that("a covariate's level that the training rows lack is not scored", {
+  data <- small_data()
+  run <- function(site) {
+    y <- data$y + 50 * (site == "b")
+    quick_cv(data$x, y, covariates = data.frame(site), folds = rep(1:2, 40))
+  }
+  # The rare level is first the reference, and then not.
+  for (rare in c("a", "z")) {
+    site <- replace(rep(c("b", "c"), each = 40), c(3, 5), rare)
+    expect_warning(cv <- run(site), "3 and 5", class = "ogbart_warning")
+    expect_equal(cv$predictions$row, setdiff(1:80, c(3, 5)))
+    expect_lt(score(cv, "rmse"), 3)
+  }
+  expect_input_error(run(rep(c("b", "c"), 40)), "lack a level")
+})
+
+test_that("id can be the name of a column, which is then no predictor", {
+  data <- small_data()
+  patient <- rep(paste0("p", 1:40), 2)
+  table <- data.frame(data$x, patient)
+  run <- function(...) quick_cv(..., draws = 10)$predictions
+  expected <- run(data$x, data$y, id = patient)
+  expect_identical(run(table, data$y, id = "patient")$fold, expected$fold)
+  table$y <- data$y
+  expect_identical(run(y ~ ., table, id = "patient"), expected)
+  expect_input_error(run(data$x, data$y, id = "patient"), "lacks")
 })
 
 test_that("fits stop when their predictions have settled", {
