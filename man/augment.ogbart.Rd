@@ -18,13 +18,14 @@ matrix are kept in the result.}
 
 \item{interval, level}{As in \code{\link[=predict.ogbart]{predict.ogbart()}}.}
 
-\item{...}{\code{covariates}, \code{offset}, \code{weights} and \code{assay}, for
+\item{...}{\code{covariates}, \code{offset}, \code{weights}, \code{assay} and \code{threads}, for
 \code{\link[=predict.ogbart]{predict.ogbart()}}.}
 }
 \value{
 A data frame with the added columns \code{.fitted} (on the response
-scale), \code{.lower} and \code{.upper} (with an \code{interval}) and \code{.resid} (for
-training rows; see \code{\link[=residuals.ogbart]{residuals.ogbart()}}).
+scale), \code{.lower} and \code{.upper} (with an \code{interval}) and \code{.resid} (see
+\code{\link[=residuals.ogbart]{residuals.ogbart()}}) for training rows, and for new rows that hold the
+response of the fit's formula.
 }
 \description{
 The method for broom's \code{augment()}.

@@ -79,8 +79,9 @@ such as \code{list(pathways = sets, none = NULL)}. With several priors too,
 every combination is tried.}
 
 \item{id}{A label for each row, such as the patient: rows that share one are
-held out together. \code{seq_len(nrow(X))} treats all rows as independent. In
-the formula method it can be a column of \code{data}, which \code{.} then leaves out.}
+held out together. \code{seq_len(nrow(X))} treats all rows as independent. Or
+the name of a column of \code{X}, \code{data} or the sample annotation, which is then
+no predictor. The formula method also takes the name unquoted.}
 
 \item{balance}{For a binary response, a weight \code{w} that adds the balanced
 deviance to the scores. Each event counts \code{w} times, and each predicted
@@ -157,6 +158,10 @@ identical predictors are held out together, and a message says so. If your
 own \code{folds} part them, they move to the fold of the first copy with a
 warning. Identical rows count as independent where chance explains them, as
 it does with one predictor or a few discrete ones. \code{id} replaces this guess.
+
+A row cannot be predicted if its training rows say nothing about one of its
+covariates, as with a level that they lack. Such rows are left out of the
+scores and predictions, with a warning.
 }
 
 \section{Scores}{

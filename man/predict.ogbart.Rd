@@ -15,7 +15,8 @@
   covariates = NULL,
   offset = NULL,
   weights = NULL,
-  assay = NULL
+  assay = NULL,
+  threads = NULL
 )
 }
 \arguments{
@@ -53,6 +54,9 @@ divide the noise variance. Prediction intervals and survival curves for
 predictions.}
 
 \item{assay}{The assay to use, if \code{newdata} holds several.}
+
+\item{threads}{The most threads to use; by default
+\code{\link[future:re-exports]{future::availableCores()}}.}
 }
 \value{
 A vector with one value for each row or, with an \code{interval}, a

@@ -5,7 +5,7 @@
 \alias{glance.ogbart}
 \title{Tidy tables of a fit}
 \usage{
-\method{tidy}{ogbart}(x, level = "variable", ...)
+\method{tidy}{ogbart}(x, level = "variable", ..., conf.int = TRUE, conf.level = 0.95)
 
 \method{glance}{ogbart}(x, ...)
 }
@@ -15,6 +15,9 @@
 \item{level}{\code{"variable"}, \code{"group"} or \code{"parameter"}.}
 
 \item{...}{Must be empty.}
+
+\item{conf.int, conf.level}{Whether parameters get a central credible
+interval, and its probability. Inclusion probabilities have none.}
 }
 \value{
 A data frame.
@@ -23,7 +26,7 @@ For variables and groups, \code{tidy()} has the columns of \code{\link[=inclusio
 \code{name} as \code{term} and \code{probability} as \code{estimate}. For the parameters that
 the prior does not fix, and the covariates' coefficients, it has \code{term},
 the posterior mean \code{estimate} and standard deviation \code{std.error}, the
-central 95\% interval \code{conf.low} to \code{conf.high}, \code{rhat} and \code{ess}.
+interval \code{conf.low} to \code{conf.high}, \code{rhat} and \code{ess}.
 
 \code{glance()} has the \code{family}; the numbers of rows (\code{nobs}), \code{variables},
 \code{groups} (singletons aside), \code{trees}, \code{chains} and \code{draws} per chain; the
