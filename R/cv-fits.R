@@ -1,84 +1,59 @@
-#' One task for each model, repeat and fold
+#' One task for each grouping, prior, repeat and fold
 #'
 #' Models share each fold's seed, so a model's result does not depend on its
 #' place in the comparison.
 #' @noRd
-cv_tasks <- function(models, folds, seed) {
-  sizes <- apply(folds, 2L, function(fold) length(unique(fold)))
+cv_tasks <- function(datasets, priors, folds, seed) {
+  models <- expand.grid(prior = seq_along(priors), data = seq_along(datasets))
+  parts <- cbind(names(datasets)[models$data], names(priors)[models$prior])
+  models$model <- make.unique(apply(parts %||% cbind("ogbart"), 1L, toString))
+  sizes <- apply(folds, 2L, max)
   splits <- data.frame(
-    repetition = rep(seq_along(sizes), sizes),
-    fold = unlist(apply(folds, 2L, unique, simplify = FALSE))
+    repetition = rep(seq_along(sizes), sizes), fold = sequence(sizes),
+    seed = derive_seeds(seed, sum(sizes))
   )
-  splits <- splits[order(splits$repetition, splits$fold), ]
-  splits$seed <- derive_seeds(seed, nrow(splits))
   # Models vary fastest, so that a prior that cannot be used fails at once.
-  grid <- expand.grid(
-    model = seq_len(nrow(models)), split = seq_len(nrow(splits))
-  )
-  Map(function(model, split) {
-    task <- c(models[model, ], splits[split, ])
-    task$rows <- which(folds[, task$repetition] == task$fold)
-    task
-  }, grid$model, grid$split)
+  tasks <- merge(models, splits)
+  unname(split(tasks, seq_len(nrow(tasks))))
 }
 
-run_cv_tasks <- function(tasks, datasets, priors, control) {
-  run <- function(tasks) {
-    map_tasks(
-      tasks, fit_fold, control$threads,
-      datasets = datasets, priors = priors, control = control
-    )
-  }
-  if (!isTRUE(control$progress)) {
-    return(run(tasks))
-  }
+#' The `predictions` and `runs` of all the tasks, each as one table
+#' @noRd
+run_cv_tasks <- function(tasks, control, ...) {
   # Workers cannot report back, so the bar moves after each round of them.
-  rounds <- split(tasks, (seq_along(tasks) - 1L) %/% future::nbrOfWorkers())
-  results <- list()
-  cli::cli_progress_bar("Cross-validating", total = length(tasks))
-  for (round in rounds) {
-    results <- c(results, run(round))
-    cli::cli_progress_update(length(round))
+  at_once <- if (control$progress) future::nbrOfWorkers() else length(tasks)
+  if (control$progress) {
+    cli::cli_progress_bar("Cross-validating", total = length(tasks))
   }
-  results
+  results <- list()
+  for (round in split(tasks, (seq_along(tasks) - 1L) %/% at_once)) {
+    done <- map_tasks(round, fit_fold, control$threads, control = control, ...)
+    results <- c(results, done)
+    if (control$progress) cli::cli_progress_update(length(round))
+  }
+  do.call(Map, c(rbind, results))
 }
 
 #' Fit without the task's rows and predict them; the fit itself is let go
 #' @noRd
-fit_fold <- function(task, threads, datasets, priors, control) {
+fit_fold <- function(task, threads, control, datasets, priors, folds) {
   data <- datasets[[task$data]]
+  rows <- which(folds[, task$repetition] == task$fold)
   control[c("seed", "threads", "progress")] <- list(task$seed, threads, FALSE)
   local_threads(threads)
-  watched <- spread_sample(task$rows, 100L)
+  training <- explain_failure(
+    subset_rows(data, seq_len(nrow(data$x))[-rows]),
+    "Cannot fit without fold {task$fold} of repeat {task$repetition}."
+  )
   fit <- fit_model(
-    training_fold(data, task), priors[[task$prior]], control,
-    error = function(fit) prediction_error(fit, data, watched)
+    training, priors[[task$prior]], control,
+    error = function(fit) prediction_error(fit, data, spread_sample(rows, 100L))
   )
-  place <- data.frame(
-    model = task$name, repetition = task$repetition, fold = task$fold
-  )
-  run <- fit$run
+  place <- new_result(task[c("model", "repetition", "fold")])
+  sweeps <- fit$run$warmup + fit$run$draws * fit$run$thin
   list(
-    predictions = cbind(
-      place,
-      row = task$rows, predict_held_out(fit, data, task$rows)
-    ),
-    run = data.frame(
-      place,
-      sweeps = run$warmup + run$draws * run$thin, converged = run$converged
-    )
-  )
-}
-
-training_fold <- function(data, task) {
-  tryCatch(
-    subset_rows(data, seq_len(nrow(data$x))[-task$rows]),
-    ogbart_error = function(cause) {
-      abort_ogbart(c(
-        "Cannot fit without fold {task$fold} of repeat {task$repetition}.",
-        x = "{conditionMessage(cause)}"
-      ))
-    }
+    predictions = cbind(place, row = rows, predict_held_out(fit, data, rows)),
+    runs = cbind(place, sweeps, converged = fit$run$converged)
   )
 }
 

@@ -7,11 +7,7 @@ cv_units <- function(x, id) {
   if (is.null(id)) {
     return(replicate_units(x))
   }
-  if (!is.atomic(id) || length(id) != nrow(x) || anyNA(id)) {
-    abort_ogbart(
-      "{.arg id} must have a value for each of the {nrow(x)} rows, and no NA."
-    )
-  }
+  id <- read_sample_vector(id, new_samples(list(), nrow(x), NULL, "X"), "id")
   match(id, unique(id))
 }
 
@@ -64,9 +60,7 @@ ties_are_chance <- function(x, unit) {
 #' @noRd
 cv_folds <- function(folds, repeats, response, unit, has_id, seed) {
   if (is.numeric(folds) && length(folds) == 1L) {
-    repeats <- check_count(if (is.null(repeats)) 1L else repeats,
-      max = 1000L, name = "repeats"
-    )
+    repeats <- check_count(repeats %||% 1L, max = 1000L, name = "repeats")
     return(random_folds(folds, repeats, response, unit, seed))
   }
   folds <- given_folds(folds, length(unit))
@@ -76,7 +70,8 @@ cv_folds <- function(folds, repeats, response, unit, has_id, seed) {
     )
   }
   folds <- keep_units_together(folds, unit, has_id)
-  if (any(apply(folds, 2L, function(fold) all(fold == fold[1L])))) {
+  folds <- apply(folds, 2L, function(fold) match(fold, sort(unique(fold))))
+  if (any(apply(folds, 2L, is_constant))) {
     abort_ogbart("{.arg folds} must have at least two folds in every repeat.")
   }
   folds
@@ -94,29 +89,17 @@ random_folds <- function(folds, repeats, response, unit, seed) {
     ))
   }
   size <- tabulate(unit)
-  strata <- unit_strata(response, unit, folds)
+  strata <- families()[[response$family]]$strata(response)
+  means <- rowsum(cbind(strata$class, strata$value), unit) / size
+  # Bins that hold several units for each fold leave the repeats room to differ.
+  bin <- rank_bins(means[, 2L], min(10, max(1, n_units %/% (4 * folds))))
   deal <- function(repetition) {
     fold <- integer(n_units)
-    deck <- order(strata$class, strata$bin, size, sample.int(n_units))
+    deck <- order(means[, 1L], bin, size, sample.int(n_units))
     fold[deck] <- rep_len(sample.int(folds), n_units)
     fold[unit]
   }
   with_fixed_seed(seed, vapply(seq_len(repeats), deal, integer(length(unit))))
-}
-
-#' Each unit's mean class, and its bin of values
-#' @noRd
-unit_strata <- function(response, unit, folds) {
-  unit_mean <- function(x) {
-    rowsum(rep_len(as.double(x), length(unit)), unit)[, 1L] / tabulate(unit)
-  }
-  strata <- families()[[response$family]]$strata(response)
-  # Bins that hold several units for each fold leave the repeats room to differ.
-  bins <- min(10, max(1, max(unit) %/% (4 * folds)))
-  list(
-    class = unit_mean(strata$class),
-    bin = rank_bins(unit_mean(strata$value), bins)
-  )
 }
 
 given_folds <- function(folds, n) {

@@ -39,65 +39,51 @@ summary.ogbart_cv <- function(object, ...) {
 #' @rdname summary.ogbart_cv
 #' @export
 print.ogbart_cv <- function(x, ...) {
-  print_cv_tables(x)
-  invisible(x)
-}
-
-#' @export
-print.summary.ogbart_cv <- function(x, ...) {
-  print_cv_tables(x)
-  cat(
-    "\n", nrow(x$runs), " fits of ", format_range(x$runs$sweeps),
-    " sweeps per chain; seed ", x$seed, ".\n",
-    sep = ""
-  )
-  invisible(x)
-}
-
-print_cv_tables <- function(x) {
-  cat("Cross-validation of a ", x$family, " model: ", cv_design(x), "\n",
-    sep = ""
-  )
+  cli::cat_line("Cross-validation (", x$family, "): ", cv_design(x))
   if (!is.null(x$balance)) {
-    cat("Balanced deviance gives events weight ", x$balance, ".\n", sep = "")
+    cli::cat_line("Balanced deviance gives events weight ", x$balance, ".")
   }
   compared <- nrow(x$differences) > 0L
-  hidden <- c(
-    if (!compared) "model",
-    if (ncol(x$folds) == 1L) c("lowest", "highest")
-  )
-  cat("\n")
-  print_scores(x$metrics[setdiff(names(x$metrics), hidden)])
+  cli::cat_line()
+  print_scores(x$metrics, c(
+    if (!compared) "model", if (ncol(x$folds) == 1L) c("lowest", "highest")
+  ))
   if (compared) {
-    cat("\nPaired differences from ", x$differences$reference[1L], ":\n",
-      sep = ""
-    )
-    print_scores(x$differences[names(x$differences) != "reference"])
+    cli::cat_line("\nPaired differences from ", x$metrics$model[1L], ":")
+    print_scores(x$differences, "reference")
   }
   unsettled <- sum(!x$runs$converged, na.rm = TRUE)
   if (unsettled > 0L) {
     cat("\nPredictions had not settled in", unsettled, "of the fits.\n")
   }
+  invisible(x)
+}
+
+#' @export
+print.summary.ogbart_cv <- function(x, ...) {
+  print.ogbart_cv(x)
+  cli::cat_line(
+    "\n", nrow(x$runs), " fits of ", format_range(x$runs$sweeps),
+    " sweeps per chain; seed ", x$seed, "."
+  )
+  invisible(x)
 }
 
 cv_design <- function(x) {
-  folds <- tapply(x$runs$fold, x$runs$repetition, function(fold) {
-    length(unique(fold))
-  })
   paste0(
-    nrow(x$folds), " rows, ", format_range(folds), " folds, ",
-    cli::pluralize("{ncol(x$folds)} repeat{?s}")
+    nrow(x$folds), " rows, ", format_range(apply(x$folds, 2L, max)), " folds, ",
+    count_of(ncol(x$folds), "repeat")
   )
 }
 
 format_range <- function(x) {
-  ends <- format(unique(range(x)), big.mark = ",", scientific = FALSE)
-  paste(trimws(ends), collapse = " to ")
+  paste(vapply(unique(range(x)), with_commas, ""), collapse = " to ")
 }
 
 #' Print each row's numbers to the second digit of its standard error
 #' @noRd
-print_scores <- function(table) {
+print_scores <- function(table, hidden) {
+  table[hidden] <- NULL
   decimals <- pmax(0, 1 - floor(log10(table$se)))
   decimals[!is.finite(decimals)] <- 3
   numbers <- setdiff(names(Filter(is.numeric, table)), "p_value")
@@ -115,36 +101,40 @@ print_scores <- function(table) {
 plot.ogbart_cv <- function(x, type = "scores", ...) {
   check_no_dots(...)
   check_choice(type, c("scores", "differences"))
-  plot <- if (type == "scores") plot_cv_scores(x) else plot_cv_differences(x)
-  plot + ggplot2::labs(caption = paste0(
-    "Bars: approximate 95% confidence intervals",
-    if (type == "scores" && ncol(x$folds) > 1L) "; ticks: single repeats",
-    "\n", cv_design(x)
-  ))
-}
-
-plot_cv_scores <- function(x) {
-  repeats <- if (ncol(x$folds) > 1L) {
-    ggplot2::geom_point(
-      data = label_scores(x$by_repeat), shape = "|", size = 4,
-      colour = ogbart_colours[["reference"]]
+  labelled <- function(table) {
+    models <- rev(unique(table$model))
+    table$model <- factor(table$model, models, short_labels(models))
+    titles <- families()[[x$family]]$metrics
+    titles["deviance"] <- "Deviance (lower is better)"
+    table$metric <- factor(table$metric, names(titles), titles)
+    table
+  }
+  colour <- ogbart_colours[["reference"]]
+  if (type == "scores") {
+    table <- x$metrics
+    title <- "Held-out score"
+    background <- if (ncol(x$folds) > 1L) {
+      ggplot2::geom_point(
+        data = labelled(x$by_repeat), shape = "|", size = 4, colour = colour
+      )
+    }
+  } else {
+    table <- x$differences
+    if (nrow(table) == 0L) {
+      abort_ogbart("There is only one model, so there are no differences.")
+    }
+    table$estimate <- table$difference
+    title <- paste("Paired difference from", short_labels(table$reference[1L]))
+    background <- ggplot2::geom_vline(
+      xintercept = 0, colour = colour, linetype = 2L
     )
   }
-  plot_score_table(x$metrics, repeats) + ggplot2::labs(x = "Held-out score")
-}
-
-plot_cv_differences <- function(x) {
-  table <- x$differences
-  if (nrow(table) == 0L) {
-    abort_ogbart("There is only one model, so there are no differences.")
-  }
-  table$estimate <- table$difference
-  zero <- ggplot2::geom_vline(
-    xintercept = 0, colour = ogbart_colours[["reference"]], linetype = 2L
-  )
-  reference <- short_labels(table$reference[1L])
-  plot_score_table(table, zero) +
-    ggplot2::labs(x = paste("Paired difference from", reference))
+  plot_score_table(labelled(table), background) +
+    ggplot2::labs(x = title, y = NULL, caption = paste0(
+      "Bars: approximate 95% confidence intervals",
+      if (type == "scores" && ncol(x$folds) > 1L) "; ticks: single repeats",
+      "\n", cv_design(x)
+    ))
 }
 
 plot_score_table <- function(table, background) {
@@ -152,25 +142,9 @@ plot_score_table <- function(table, background) {
   interval <- ggplot2::aes(
     xmin = .data$estimate - z * .data$se, xmax = .data$estimate + z * .data$se
   )
-  mapping <- ggplot2::aes(.data$estimate, .data$model)
-  ggplot2::ggplot(label_scores(table), mapping) +
+  ggplot2::ggplot(table, ggplot2::aes(.data$estimate, .data$model)) +
     background +
     ggplot2::geom_pointrange(interval, colour = ogbart_colours[["estimate"]]) +
-    ggplot2::facet_wrap(
-      ggplot2::vars(.data$metric),
-      ncol = 1L, scales = "free_x"
-    ) +
-    ggplot2::labs(y = NULL) +
+    ggplot2::facet_wrap("metric", ncol = 1L, scales = "free_x") +
     theme_ogbart()
-}
-
-label_scores <- function(table) {
-  titles <- c(
-    unlist(unname(lapply(families(), `[[`, "metrics"))),
-    deviance = "Deviance (lower is better)"
-  )[unique(table$metric)]
-  models <- rev(unique(table$model))
-  table$model <- factor(table$model, models, short_labels(models))
-  table$metric <- factor(table$metric, names(titles), titles)
-  table
 }

@@ -113,7 +113,14 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
   control <- run_control(
     sampler, chains, warmup, draws, thin, threads, seed, progress
   )
-  priors <- priors_to_compare(prior)
+  priors <- if (is.object(prior)) list(prior) else check_alternatives(prior)
+  lapply(priors, check_prior)
+  if (!is.null(groupings)) {
+    if (!is.null(groups)) {
+      abort_ogbart("Give {.arg groups} or {.arg groupings}, not both.")
+    }
+    check_alternatives(groupings)
+  }
   if (rlang::is_string(id)) {
     samples <- read_samples(X, assay, "X")
     column <- id
@@ -124,7 +131,7 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
       X[, column] <- numeric(samples$n) # nolint: object_name_linter.
     }
   }
-  datasets <- lapply(groupings_to_compare(groups, groupings), function(groups) {
+  datasets <- lapply(groupings %||% list(groups), function(groups) {
     prepare_data(
       X, y, groups, family, event, assay, covariates, weights, offset, ungrouped
     )
@@ -137,22 +144,21 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
   folds <- cv_folds(folds, repeats, data$response, unit, !is.null(id), seeds[1])
   scored <- scorable_rows(data$covariates, folds)
 
-  tasks <- cv_tasks(cv_models(datasets, priors), folds, seeds[2])
-  results <- run_cv_tasks(tasks, datasets, priors, control)
-  predictions <- do.call(rbind, lapply(results, `[[`, "predictions"))
-  predictions <- sort_predictions(predictions[predictions$row %in% scored, ])
-  runs <- do.call(rbind, lapply(results, `[[`, "run"))
-  warn_unsettled(runs)
-  structure(
-    c(
-      cv_scores(predictions, subset_rows(data, scored), unit[scored], balance),
-      list(
-        predictions = predictions, folds = folds, runs = runs,
-        family = data$response$family, balance = balance, seed = control$seed
-      )
-    ),
-    class = "ogbart_cv"
+  results <- run_cv_tasks(
+    cv_tasks(datasets, priors, folds, seeds[2]), control,
+    datasets = datasets, priors = priors, folds = folds
   )
+  warn_unsettled(results$runs)
+  held <- results$predictions[results$predictions$row %in% scored, ]
+  model <- match(held$model, held$model)
+  held <- held[order(model, held$repetition, held$row), ]
+  structure(class = "ogbart_cv", c(
+    cv_scores(held, subset_rows(data, scored), unit[scored], balance),
+    list(
+      predictions = new_result(held), folds = folds, runs = results$runs,
+      family = data$response$family, balance = balance, seed = control$seed
+    )
+  ))
 }
 
 #' @rdname cv_ogbart
@@ -201,72 +207,22 @@ check_balance <- function(balance, family) {
   }
 }
 
-priors_to_compare <- function(prior) {
-  if (inherits(prior, "ogbart_prior")) {
-    return(list(prior))
-  }
-  valid <- is_named_list(prior) &&
-    all(vapply(prior, inherits, logical(1L), "ogbart_prior"))
-  if (!valid) {
-    abort_ogbart(paste(
-      "{.arg prior} must come from {.fn ogbart_prior}, or be a list of such",
-      "priors, each with its own name."
-    ))
-  }
-  prior
-}
-
-groupings_to_compare <- function(groups, groupings) {
-  if (is.null(groupings)) {
-    return(list(groups))
-  }
-  if (!is.null(groups)) {
-    abort_ogbart("Give {.arg groups} or {.arg groupings}, not both.")
-  }
-  if (!is_named_list(groupings)) {
+check_alternatives <- function(x, name = rlang::caller_arg(x)) {
+  if (!rlang::is_bare_list(x) || !length(x) || !rlang::is_dictionaryish(x)) {
     abort_ogbart(
-      "{.arg groupings} must be a list of groupings, each with its own name."
+      "To compare, {.arg {name}} must be a list that gives each its own name."
     )
   }
-  groupings
-}
-
-is_named_list <- function(x) {
-  rlang::is_bare_list(x) && length(x) > 0L && rlang::is_dictionaryish(x)
-}
-
-#' Every combination of a data set and a prior, with its name
-#' @noRd
-cv_models <- function(datasets, priors) {
-  models <- expand.grid(prior = seq_along(priors), data = seq_along(datasets))
-  parts <- cbind(names(datasets)[models$data], names(priors)[models$prior])
-  models$name <- if (is.null(parts)) {
-    "ogbart"
-  } else {
-    make.unique(apply(parts, 1L, paste, collapse = ", "))
-  }
-  models
-}
-
-sort_predictions <- function(predictions) {
-  model <- match(predictions$model, predictions$model)
-  sorted <- predictions[order(model, predictions$repetition, predictions$row), ]
-  rownames(sorted) <- NULL
-  sorted
+  x
 }
 
 warn_unsettled <- function(runs) {
   unsettled <- sum(!runs$converged, na.rm = TRUE)
   if (unsettled > 0L) {
-    warn_ogbart(
-      c(
-        paste(
-          "{unsettled} of {nrow(runs)} fits reached the cap on work before",
-          "their predictions settled, which adds noise to the scores."
-        ),
-        i = "Set a longer run with {.arg warmup}, {.arg draws} and {.arg thin}."
-      ),
-      "convergence"
-    )
+    warn_ogbart(c(
+      "{unsettled} of {nrow(runs)} fits reached the cap on work.",
+      x = "Their predictions had not settled, which adds noise to the scores.",
+      i = "Set a longer run with {.arg warmup}, {.arg draws} and {.arg thin}."
+    ), "convergence")
   }
 }

@@ -153,12 +153,8 @@ gene_symbols <- function(entrez) {
          symbols)
 }
 
-#' Evaluate `code`, and name `file` in any error from it
-#' @noRd
 reading <- function(file, code) {
-  tryCatch(code, error = function(error) {
-    abort_data(c("Cannot read {.file {file}}.", x = "{error$message}"))
-  })
+  explain_failure(code, "Cannot read {.file {file}}.", "data")
 }
 
 abort_data <- function(message, envir = parent.frame()) {

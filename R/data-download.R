@@ -11,7 +11,16 @@ fetch_file <- function(url, blob, folder) {
   inform_ogbart("Downloading {.url {url}} to {.path {folder}}.", "download")
   dir.create(folder, showWarnings = FALSE, recursive = TRUE)
   partial <- withr::local_tempfile(tmpdir = folder)
-  download(url, partial)
+  # R's default of a minute is too short for a large file on a slow line.
+  withr::local_options(timeout = max(600, getOption("timeout")))
+  explain_failure(
+    utils::download.file(url, partial, quiet = TRUE, mode = "wb"),
+    c(
+      "Cannot download {.url {url}}.",
+      i = "To use copies of your own, give their folder as {.arg path}."
+    ),
+    "download"
+  )
   found <- git_blob_id(partial)
   if (found != blob) {
     abort_ogbart(c(
@@ -23,21 +32,6 @@ fetch_file <- function(url, blob, folder) {
     abort_ogbart("Cannot write {.file {file}}.", class = "download")
   }
   invisible(file)
-}
-
-download <- function(url, file) {
-  # R's default of a minute is too short for a large file on a slow line.
-  withr::local_options(timeout = max(600, getOption("timeout")))
-  tryCatch(
-    utils::download.file(url, file, quiet = TRUE, mode = "wb"),
-    error = function(error) {
-      abort_ogbart(c(
-        "Cannot download {.url {url}}.",
-        x = "{conditionMessage(error)}",
-        i = "To use copies of your own, give their folder as {.arg path}."
-      ), class = "download")
-    }
-  )
 }
 
 #' What `git hash-object` gives

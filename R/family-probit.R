@@ -120,7 +120,7 @@ score_probit <- function(held_out, data, balance) {
     },
     list(
       deviance = deviance_metric(held_out, data),
-      auc = auc_metric(held_out$prediction, y, counts)
+      auc = concordance_metric(held_out$prediction, y, counts)
     )
   )
 }

@@ -36,8 +36,9 @@ survival_family <- function() {
       list(class = response$status, value = response$y)
     },
     score = function(held_out, data, ...) {
+      times <- survival::Surv(data$response$y, data$response$status)
       list(
-        concordance = concordance_metric(held_out$prediction, data$response),
+        concordance = concordance_metric(held_out$prediction, times),
         deviance = deviance_metric(held_out, data)
       )
     },
@@ -140,24 +141,9 @@ predict_survival <- function(fit, rows, request) {
   shape_predictions(curves[, by_end, drop = FALSE], rows, as.character(times))
 }
 
-#' Harrell's concordance of predicted with observed times
-#' @noRd
-concordance_metric <- function(prediction, response) {
-  result <- survival::concordance(
-    survival::Surv(time, status) ~ prediction,
-    data = data.frame(survival_table(response), prediction),
-    influence = 1L
-  )
-  list(
-    estimate = unname(result$concordance),
-    influence = as.vector(result$dfbeta)
-  )
-}
-
 #' Kaplan-Meier and fitted survival curves of each third of the predictions
 #' @noRd
 plot_risk_groups <- function(fit) {
-  rlang::check_installed("survival")
   labels <- c("Shortest third", "Middle third", "Longest third")
   third <- rank_bins(predict(fit, type = "link"), 3L)
   curves <- lapply(sort(unique(third)), function(k) {

@@ -64,15 +64,3 @@ run_jobs <- function(jobs, schedule, design, model, threads, progress) {
     thin = schedule$thin, threads = threads, progress = report
   )
 }
-
-#' One draw of pi and omega for each column of `counts`, or from the prior
-#' @noRd
-draw_split_probabilities <- function(membership, counts, alpha, psi, seed) {
-  drawn <- call_rust(
-    "split_probabilities",
-    membership = membership, variables = max(membership$variable),
-    counts = as.integer(counts), alpha = as.double(alpha),
-    psi = as.double(psi), seed = seed
-  )
-  lapply(drawn, matrix, ncol = length(alpha))
-}

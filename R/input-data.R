@@ -14,7 +14,8 @@ prepare_data <- function(X, # nolint: object_name_linter.
   samples <- read_samples(X, if (is.null(recipe)) assay, "X")
   check_not_empty(samples)
   response <- read_response(y, samples, family, event)
-  weights <- read_weights(weights, samples, response$family)
+  counts <- families()[[response$family]]$discrete
+  weights <- read_weights(weights, samples, counts)
   offset <- read_offset(offset, samples)
   covariates <- read_covariates(covariates, samples)
 

@@ -32,7 +32,7 @@ annotated_response <- function(name, samples) {
   samples$annotation[[name]]
 }
 
-read_weights <- function(weights, samples, family) {
+read_weights <- function(weights, samples, counts) {
   if (is.null(weights)) {
     return(NULL)
   }
@@ -41,7 +41,7 @@ read_weights <- function(weights, samples, family) {
     weights <= 0, "weights", "is zero or negative",
     "To leave a row out, remove it from the data."
   )
-  if (families()[[family]]$discrete) {
+  if (counts) {
     check_each_row(
       abs(weights - round(weights)) > 1e-8 * weights,
       "weights", "is not a whole number",

@@ -60,14 +60,8 @@ evaluate_terms <- function(terms, samples, hint = NULL) {
 }
 
 run_term <- function(call, label, variables, env) {
-  tryCatch(
-    plain_values(rlang::eval_tidy(call, variables, env)),
-    error = function(error) {
-      abort_ogbart(c(
-        "Cannot work out {.code {label}}.",
-        x = "{conditionMessage(error)}"
-      ))
-    }
+  explain_failure(
+    rlang::eval_tidy(call, variables, env), "Cannot work out {.code {label}}."
   )
 }
 

@@ -64,28 +64,13 @@ rows_to_predict <- function(fit, newdata, covariates, offset, assay) {
 #' One weight for each of `n` rows; `needed` if the result hinges on them
 #' @noRd
 weights_to_predict <- function(fit, weights, n, training, needed) {
-  if (is.null(weights) && training) {
-    return(row_weights(fit$data))
+  if (training) weights <- weights %||% fit$data$weights
+  if (is.null(weights) && needed && !is.null(fit$data$weights)) {
+    abort_ogbart(c(
+      "The fit is weighted, so the noise of a new row depends on its weight.",
+      i = "Give {.arg weights}; {.code weights = 1} means unit weight."
+    ))
   }
-  if (is.null(weights)) {
-    if (needed && !is.null(fit$data$weights)) {
-      abort_ogbart(c(
-        "The fit is weighted, so the noise of a new row depends on its weight.",
-        i = "Give {.arg weights}; {.code weights = 1} means unit weight."
-      ))
-    }
-    return(rep(1, n))
-  }
-  check_new_weights(plain_values(weights), n)
-}
-
-check_new_weights <- function(weights, n) {
-  valid <- is.numeric(weights) && length(weights) %in% c(1L, n) &&
-    all(is.finite(weights) & weights > 0)
-  if (!valid) {
-    abort_ogbart(
-      "{.arg weights} must be positive numbers: one, or one for each row ({n})."
-    )
-  }
-  rep_len(as.double(weights), n)
+  if (length(weights) <= 1L) weights <- rep_len(weights %||% 1, n)
+  read_weights(weights, new_samples(list(), n, NULL, "newdata"), counts = FALSE)
 }

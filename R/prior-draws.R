@@ -34,15 +34,10 @@ rogdirichlet <- function(n, groups, variables = NULL, prior = ogbart_prior(),
     alpha <- draw_hyperparameter(n, prior$alpha)
     psi <- draw_hyperparameter(n, prior$psi)
   })
-  drawn <- draw_split_probabilities(membership, NULL, alpha, psi, seeds[2L])
-  shares <- if (level == "group") {
-    drawn$pi
-  } else {
-    joint <- drawn$omega * drawn$pi[membership$group, , drop = FALSE]
-    rowsum(joint, membership$variable)
-  }
-  dimnames(shares) <- list(grouping$names[[level]], NULL)
-  t(shares)
+  drawn <- draw_split_probabilities(
+    membership, grouping$data, integer(), alpha, psi, seeds[2L]
+  )
+  if (level == "group") drawn$pi else drawn$s
 }
 
 draw_hyperparameter <- function(n, hyperparameter) {

@@ -1,7 +1,7 @@
 #' Match groups to variables as a fit would, but with no data
 #'
 #' @param variables Names, a count, or `NULL` for those that `groups` lists.
-#' @return The `membership` weights, and the `names` of each level.
+#' @return The `membership` weights, and the prepared `data`.
 #' @noRd
 prior_grouping <- function(groups, variables, prior) {
   check_prior(prior)
@@ -14,25 +14,15 @@ prior_grouping <- function(groups, variables, prior) {
       "{.code colnames(X)}, or their number."
     ))
   }
-  columns <- if (named) {
-    fill_names(variables, length(variables), "V")
-  } else {
-    fill_names(NULL, check_count(variables, max = 1000000L), "V")
-  }
-  labels <- distinct_labels(columns)
-  listed <- read_groups(groups, columns, samples = list(named = named))
-  grouping <- arrange_groups(listed, labels, listed$linear, "singleton")
-  if (given) {
-    audit <- new_audit(listed, grouping, labels, listed$linear, character())
-    if (audit$grouped) inform_ogbart("{audit_line(audit)}", "groups")
-  }
-
-  labels <- labels[grouping$columns]
-  usable <- rep(TRUE, length(labels))
-  list(
-    membership = membership_weights(grouping$groups, prior, labels, usable),
-    names = list(variable = labels, group = names(grouping$groups))
+  p <- if (named) length(variables) else check_count(variables, max = 1000000L)
+  x <- matrix(rep(c(0, 1), p), 2L, dimnames = list(NULL, if (named) variables))
+  # The report on how the groups matched says nothing if they chose the columns.
+  data <- (if (given) identity else suppressMessages)(
+    prepare_data(x, 0:1, groups)
   )
+  list(data = data, membership = membership_weights(
+    data$groups, prior, data$variables$name, rep(TRUE, ncol(data$x))
+  ))
 }
 
 listed_variables <- function(groups) {

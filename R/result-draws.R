@@ -1,7 +1,7 @@
 #' Posterior draws for the posterior package
 #'
-#' Methods for [posterior::as_draws()] and its relatives, which open a fit to
-#' the summaries, diagnostics and plots built on that package.
+#' [posterior::as_draws()] and its relatives, such as `as_draws_df()`, open a
+#' fit to the summaries, diagnostics and plots built on that package.
 #'
 #' @param x A fit from [ogbart()].
 #' @param ... Must be empty.
@@ -39,34 +39,6 @@ as_draws.ogbart <- function(x, ...) {
     dim = c(x$run$draws, x$run$chains, ncol(values)),
     dimnames = list(NULL, NULL, colnames(values))
   ))
-}
-
-#' @rdname ogbart-draws
-#' @importFrom posterior as_draws_array
-#' @export
-as_draws_array.ogbart <- function(x, ...) {
-  as_draws.ogbart(x, ...)
-}
-
-#' @rdname ogbart-draws
-#' @importFrom posterior as_draws_df
-#' @export
-as_draws_df.ogbart <- function(x, ...) {
-  posterior::as_draws_df(as_draws.ogbart(x, ...))
-}
-
-#' @rdname ogbart-draws
-#' @importFrom posterior as_draws_list
-#' @export
-as_draws_list.ogbart <- function(x, ...) {
-  posterior::as_draws_list(as_draws.ogbart(x, ...))
-}
-
-#' @rdname ogbart-draws
-#' @importFrom posterior as_draws_matrix
-#' @export
-as_draws_matrix.ogbart <- function(x, ...) {
-  posterior::as_draws_matrix(as_draws.ogbart(x, ...))
 }
 
 #' @rdname ogbart-draws

@@ -48,11 +48,16 @@ loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
   check_no_dots(...)
   check_draws_memory(x, nobs(x), copies = 8)
   log_likelihood <- pointwise_log_likelihood(x)
+  # Scaled to mean 1, which changes no efficiency and avoids underflow.
+  likelihood <- exp(
+    subtract_by_column(log_likelihood, column_log_mean_exp(log_likelihood))
+  )
+  dim(likelihood) <- c(x$run$draws, x$run$chains, nobs(x))
+  efficiency <- loo::relative_eff(likelihood, cores = check_count(cores))
   result <- loo::loo(
     log_likelihood,
-    r_eff = relative_efficiency(x, log_likelihood),
-    save_psis = check_flag(save_psis),
-    cores = check_count(cores)
+    r_eff = replace(efficiency, !is.finite(efficiency), 1),
+    save_psis = check_flag(save_psis), cores = cores
   )
   # With it, loo_compare() warns about fits to different responses.
   structure(result, yhash = response_hash(x$data$response))
@@ -64,16 +69,4 @@ response_hash <- function(response) {
   y <- response$y
   if (!is.null(response$labels)) y <- match(y, unique(y))
   rlang::hash(c(y, response$status) + 0)
-}
-
-#' Effective draws of each row's likelihood, as a share of all draws
-#' @noRd
-relative_efficiency <- function(fit, log_likelihood) {
-  # Scaled to mean 1, which changes no efficiency and avoids underflow.
-  likelihood <- exp(
-    subtract_by_column(log_likelihood, column_log_mean_exp(log_likelihood))
-  )
-  independent <- colMeans((likelihood - 1)^2) / nrow(likelihood)
-  efficiency <- independent / mean_mcse(fit, likelihood)^2
-  unname(ifelse(is.finite(efficiency) & efficiency > 0, efficiency, 1))
 }

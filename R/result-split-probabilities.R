@@ -93,22 +93,32 @@ mean_split_probabilities <- function(fit, branches) {
 sample_split_probabilities <- function(fit, branches, draws, seed) {
   membership <- fit$membership
   n_members <- length(membership$q)
-  variables <- fit$data$variables$name
-  check_split_draws(draws, max(n_members, length(variables)))
-
+  check_split_draws(draws, max(n_members, ncol(fit$data$x)))
   picked <- floor(seq_len(draws) * as.double(n_draws(fit)) / draws)
   cell <- (match(branches$draw, picked) - 1L) * n_members + branches$membership
-  counts <- matrix(tabulate(cell, n_members * draws), n_members)
-  sampled <- draw_split_probabilities(
-    membership, counts,
+  draw_split_probabilities(
+    membership, fit$data, tabulate(cell, n_members * draws),
     fit$parameters[picked, "alpha"], fit$parameters[picked, "psi"], seed
   )
-  joint <- sampled$omega * sampled$pi[membership$group, , drop = FALSE]
-  s <- matrix(0, draws, length(variables), dimnames = list(NULL, variables))
-  s[, unique(membership$variable)] <-
-    t(rowsum(joint, membership$variable, reorder = FALSE))
-  rownames(sampled$pi) <- fit$data$group_info$name
-  list(s = s, pi = t(sampled$pi), W = t(sampled$omega))
+}
+
+#' One draw of s, pi and W for each `alpha` and `psi`, given that draw's
+#' `counts` of the memberships, or from the prior without any
+#' @noRd
+draw_split_probabilities <- function(membership, data, counts, alpha, psi,
+                                     seed) {
+  drawn <- call_rust(
+    "split_probabilities",
+    membership = membership, variables = max(membership$variable),
+    counts = counts, alpha = as.double(alpha), psi = as.double(psi), seed = seed
+  )
+  omega <- matrix(drawn$omega, ncol = length(alpha))
+  groups <- data$group_info$name
+  pi <- matrix(drawn$pi, length(groups), dimnames = list(groups))
+  s <- matrix(0, ncol(data$x), ncol(pi), dimnames = list(data$variables$name))
+  s[sort(unique(membership$variable)), ] <-
+    rowsum(omega * pi[membership$group, , drop = FALSE], membership$variable)
+  list(s = t(s), pi = t(pi), W = t(omega))
 }
 
 #' Draws are dense, so refuse any that would take several gigabytes to make

@@ -12,6 +12,16 @@ abort_ogbart <- function(message, class = "input", envir = parent.frame()) {
   )
 }
 
+#' Evaluate `code`; if it fails, raise `message` with the cause below it
+#' @noRd
+explain_failure <- function(code, message, class = "input",
+                            envir = parent.frame()) {
+  tryCatch(code, error = function(cause) {
+    envir <- rlang::env(envir, cause_text = conditionMessage(cause))
+    abort_ogbart(c(message[1L], x = "{cause_text}", message[-1L]), class, envir)
+  })
+}
+
 #' Raise a warning of class `ogbart_warning_<class>` and `ogbart_warning`
 #' @noRd
 warn_ogbart <- function(message, class, envir = parent.frame()) {

@@ -3,22 +3,10 @@
 \name{ogbart-draws}
 \alias{ogbart-draws}
 \alias{as_draws.ogbart}
-\alias{as_draws_array.ogbart}
-\alias{as_draws_df.ogbart}
-\alias{as_draws_list.ogbart}
-\alias{as_draws_matrix.ogbart}
 \alias{as_draws_rvars.ogbart}
 \title{Posterior draws for the posterior package}
 \usage{
 \method{as_draws}{ogbart}(x, ...)
-
-\method{as_draws_array}{ogbart}(x, ...)
-
-\method{as_draws_df}{ogbart}(x, ...)
-
-\method{as_draws_list}{ogbart}(x, ...)
-
-\method{as_draws_matrix}{ogbart}(x, ...)
 
 \method{as_draws_rvars}{ogbart}(x, ...)
 }
@@ -43,8 +31,8 @@ fit has none.
 A parameter that the prior fixes is constant.
 }
 \description{
-Methods for \code{\link[posterior:draws]{posterior::as_draws()}} and its relatives, which open a fit to
-the summaries, diagnostics and plots built on that package.
+\code{\link[posterior:draws]{posterior::as_draws()}} and its relatives, such as \code{as_draws_df()}, open a
+fit to the summaries, diagnostics and plots built on that package.
 }
 \examples{
 set.seed(1)

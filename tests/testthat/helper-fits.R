@@ -20,7 +20,6 @@ small_data <- function(family = "gaussian") {
     gaussian = 10 + latent,
     probit = factor(latent > 0, labels = c("healthy", "ill")),
     survival = {
-      testthat::skip_if_not_installed("survival")
       censored_at <- rnorm(n, mean = 1)
       survival::Surv(exp(pmin(latent, censored_at)), latent <= censored_at)
     }

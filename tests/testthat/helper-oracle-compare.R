@@ -10,7 +10,6 @@ skip_unless_slow <- function() {
 problem_data <- function(problem) {
   y <- problem$y
   if (problem$family == "survival") {
-    testthat::skip_if_not_installed("survival")
     y <- survival::Surv(y, problem$status)
   }
   suppressMessages(prepare_data(

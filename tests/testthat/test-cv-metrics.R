@@ -12,12 +12,12 @@ test_that("the AUC counts pairs, with ties and weights", {
     rep(score, counts * y), rep(score, counts * (1 - y)), "-"
   )
   expect_equal(
-    auc_metric(score, y, counts)$estimate, mean((sign(margins) + 1) / 2)
+    concordance_metric(score, y, counts)$estimate,
+    mean((sign(margins) + 1) / 2)
   )
 })
 
 test_that("standard errors agree with the jackknife", {
-  skip_if_not_installed("survival")
   withr::local_seed(1)
   n <- 200
   score <- rnorm(n)
@@ -25,16 +25,13 @@ test_that("standard errors agree with the jackknife", {
   event <- rbinom(n, 1, pnorm(score))
   weights <- sample(3, n, replace = TRUE)
   metrics <- list(
-    function(i) auc_metric(score[i], event[i], weights[i]),
+    function(i) concordance_metric(score[i], event[i], weights[i]),
     function(i) rmse_metric(score[i], weights[i]),
     function(i) total_metric(time[i], weights[i] / sum(weights[i])),
-    function(i) {
-      response <- list(family = "survival", y = time[i], status = event[i])
-      concordance_metric(score[i], response)
-    }
+    function(i) concordance_metric(score[i], survival::Surv(time, event)[i])
   )
   for (metric in metrics) {
-    error <- influence_error(metric(1:n)$influence, 1:n)
+    error <- pooled_error(pool_repeats(metric(1:n)), 1:n)
     jackknife <- jackknife_error(function(i) metric(i)$estimate, n)
     expect_equal(error / jackknife, 1, tolerance = 0.04)
   }
@@ -47,7 +44,7 @@ test_that("standard errors agree with the jackknife", {
 test_that("copies of a row add no precision", {
   errors <- c(1, -3, 2, 0.5, -1)
   error <- function(rows) {
-    influence_error(rmse_metric(errors[rows], rows^0)$influence, rows)
+    pooled_error(pool_repeats(rmse_metric(errors[rows], rows^0)), rows)
   }
   expect_equal(error(rep(1:5, 3)), error(1:5))
 })
@@ -65,7 +62,7 @@ test_that("balanced deviance is deviance on replicated events", {
 
 test_that("repeats add their own disagreement to the error", {
   metric <- total_metric(c(1, 4, 2, 7), rep(1, 4))
-  error <- function(...) pooled_error(pool_repeats(list(...)), 1:4)
+  error <- function(...) pooled_error(pool_repeats(...), 1:4)
   expect_equal(error(metric), 2 * sd(c(1, 4, 2, 7)))
   expect_equal(error(metric, metric), error(metric))
   worse <- total_metric(c(1, 4, 2, 7) + 1, rep(1, 4))

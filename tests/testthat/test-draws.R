@@ -19,7 +19,7 @@ test_that("a covariate cannot clash with a parameter", {
   draws <- posterior::as_draws_df(fit)
   expect_equal(draws$alpha, fit$parameters[, "alpha"])
   expect_equal(draws[["coefficient[alpha]"]], fit$coefficients[, 1])
-  expect_error(posterior::as_draws_df(fit, variabel = "a"), "variabel")
+  expect_error(posterior::as_draws(fit, variabel = "a"), "variabel")
 })
 
 test_that("a coefficient of any name is one element of an rvar", {

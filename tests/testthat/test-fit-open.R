@@ -17,8 +17,7 @@ fit_uses <- function(rows) {
     plot = function(fit) plot(fit, pick(c("fit", "trace", "chains")))
   )
   plain <- c(
-    "as_draws", "as_draws_array", "as_draws_df", "as_draws_list",
-    "as_draws_matrix", "as_draws_rvars", "attribution", "augment", "coef",
+    "as_draws", "as_draws_rvars", "attribution", "augment", "coef",
     "fitted", "glance", "interactions", "nobs", "pointwise_log_likelihood",
     "print", "residuals", "sigma", "tidy"
   )

@@ -18,7 +18,6 @@ test_that("sums, differences and the dot choose the columns", {
 })
 
 test_that("the dot leaves out the response, weights and offsets", {
-  skip_if_not_installed("survival")
   frame$status <- rep(0:1, 6)
   data <- prepare_formula(
     survival::Surv(exp(y), status) ~ . + offset(2 * EGFR), frame,
@@ -92,7 +91,6 @@ test_that("the response leaves the dot however it is picked", {
     expect_identical(columns_of(formula, frame), names(frame)[-1])
   }
   expect_refusal(columns_of(frame[["y"]] ~ y + w, frame), "also on the right")
-  skip_if_not_installed("survival")
   frame$dead <- rep(0:1, 6)
   outcome <- survival::Surv(frame$w, frame$dead)
   expect_identical(columns_of(outcome ~ ., frame), names(frame)[1:7])

@@ -55,7 +55,6 @@ test_that("the same names in another order are an error", {
 })
 
 test_that("only right-censored positive times are taken", {
-  skip_if_not_installed("survival")
   surv <- survival::Surv
   response <- prepare_data(d$x, surv(1:12, is_event + 1))$response
   expect_identical(response$y, as.double(1:12))

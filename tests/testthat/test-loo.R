@@ -42,14 +42,17 @@ test_that("loo() works for every family and penalises the training fit", {
   expect_input_error(loo::loo(fit, moment_match = TRUE), "moment_match")
 })
 
-test_that("relative efficiency sees autocorrelation", {
-  withr::local_seed(1)
-  sticky <- replicate(20, rep(rnorm(60), each = 5))
-  draws <- cbind(matrix(rnorm(6000), 300), sticky, 0) / 10 - 2000
-  efficiency <- relative_efficiency(small_fit(), draws)
-  expect_equal(median(efficiency[1:20]), 1, tolerance = 0.4)
-  expect_lt(median(efficiency[21:40]), 0.35)
-  expect_equal(efficiency[41], 1)
+test_that("loo() is loo's own method, with the efficiency of the chains", {
+  skip_if_not_installed("loo")
+  fit <- small_fit()
+  draws <- pointwise_log_likelihood(fit)
+  r_eff <- loo::relative_eff(exp(draws), chain_id = rep(1:2, each = 150))
+  expect_equal(
+    suppressWarnings(loo::loo(fit))[c("pointwise", "diagnostics")],
+    suppressWarnings(loo::loo(draws, r_eff = r_eff))[
+      c("pointwise", "diagnostics")
+    ]
+  )
 })
 
 test_that("only fits to the same response are compared without a warning", {

@@ -103,7 +103,6 @@ test_that("90% prediction intervals cover about 90% of new rows", {
     mean(bands[, "lwr"] < truth[-train] & truth[-train] < bands[, "upr"])
   }
   expect_lt(abs(coverage(log_time, log_time) - 0.9), 0.04)
-  skip_if_not_installed("survival")
   limit <- rnorm(1400, 2)
   y <- survival::Surv(exp(pmin(log_time, limit)), log_time < limit)
   expect_lt(abs(coverage(y, exp(log_time)) - 0.9), 0.04)

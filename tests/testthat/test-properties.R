@@ -103,7 +103,6 @@ check_properties <- function(problem) {
 }
 
 test_that("random problems give sound and reproducible fits", {
-  skip_if_not_installed("survival")
   held <- for_each_seed(25L, function() check_properties(random_problem()))
   expect_true(all(unlist(held)))
 })

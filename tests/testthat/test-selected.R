@@ -60,7 +60,6 @@ wide_fit <- function(family, effect = 6) {
 
 for (family in all_families) {
   test_that(paste("permutation selects the true variables:", family), {
-    if (family == "survival") skip_if_not_installed("survival")
     chosen <- selected(wide_fit(family), permutations = 19, threads = 1)
     expect_setequal(chosen, c("g1", "g2"))
   })
