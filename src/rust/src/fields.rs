@@ -3,9 +3,9 @@
 use extendr_api::prelude::*;
 use ogbart_core::data::RawMatrix;
 use ogbart_core::error::{Error as Failure, Result as Outcome, ensure_memory, filled};
-use ogbart_core::forest::TreeReader;
-use ogbart_core::model::Hyperparameter;
-use ogbart_core::split::Memberships;
+use ogbart_core::prior::{Hyperparameter, Memberships};
+use ogbart_core::record::Saved;
+use ogbart_core::tree::TreeReader;
 
 pub fn invalid(name: &str) -> Failure {
     Failure::Invalid(format!("`{name}` is missing or has the wrong form"))
@@ -31,6 +31,12 @@ impl Fields {
 
     pub fn list(&self, name: &str) -> Outcome<Self> {
         self.get(name, |value| Self::new(value).ok())
+    }
+
+    /// A list of lists, with their names.
+    pub fn lists(&self, name: &str) -> Outcome<Vec<(String, Self)>> {
+        let parts = self.list(name)?.0.into_iter();
+        parts.map(|(name, part)| Ok((name, Self::new(&part)?))).collect()
     }
 
     pub fn number(&self, name: &str) -> Outcome<f64> {
@@ -100,6 +106,11 @@ impl Fields {
             lambda.to_vec(),
             variables,
         )
+    }
+
+    pub fn as_saved<'a>(&'a self, variables: &'a [u32], levels: &'a [u32]) -> Outcome<Saved<'a>> {
+        let numbers = self.0.iter().filter_map(|(name, x)| Some((&**name, x.as_real_slice()?)));
+        Ok(Saved { trees: self.as_trees(variables, levels)?, entries: numbers.collect() })
     }
 
     pub fn as_trees<'a>(

@@ -3,6 +3,7 @@
 mod boundary;
 mod fields;
 mod memory;
+mod models;
 mod predicting;
 mod sampling;
 mod splits;

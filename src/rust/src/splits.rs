@@ -2,8 +2,8 @@
 
 use extendr_api::prelude::*;
 use ogbart_core::error::{Error as Failure, ensure, ensure_memory, filled};
+use ogbart_core::prior::{SplitProbabilities, Urn};
 use ogbart_core::random::Rng;
-use ogbart_core::split::{SplitProbabilities, Urn};
 use rand::SeedableRng;
 
 use crate::boundary::{guarded, not_interrupted};

@@ -4,7 +4,6 @@
 
 pub mod chain;
 pub mod column;
-pub mod covariates;
 pub mod data;
 pub mod error;
 pub mod family;
@@ -14,8 +13,9 @@ pub mod model;
 pub mod moves;
 pub mod parallel;
 pub mod predict;
+pub mod prior;
 pub mod random;
+pub mod record;
 pub mod run;
-pub mod scales;
-pub mod split;
+pub mod term;
 pub mod tree;

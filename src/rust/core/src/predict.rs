@@ -5,10 +5,9 @@ use std::ops::Range;
 use crate::column::{self, BLOCK, Block, Column, blocks_for};
 use crate::data::{Feature, RawMatrix, Scale};
 use crate::error::{Result, ensure, ensure_memory, filled};
-use crate::forest::TreeReader;
 use crate::kernels::{add_scaled, dot, normal_cdf};
 use crate::parallel::{Signal, Workers};
-use crate::tree::{ReachCache, Rule, Tree};
+use crate::tree::{Node, ReachCache, Rule, Tree, TreeReader};
 
 /// Rows evaluated together; a tree's reaches on them fit the first-level cache.
 const TILE_ROWS: usize = 512;
@@ -279,7 +278,7 @@ impl<'p, 'a> Tile<'p, 'a> {
                 if predictor.probability {
                     normal_cdf(&mut total);
                 }
-                let is_row = self.cache.reach(ReachCache::ROOT);
+                let is_row = self.cache.reach(Node::ROOT);
                 out[draw] += dot(&total, is_row) / predictor.rows as f64;
             }
         }

@@ -1,12 +1,12 @@
 //! Running a chain for a set number of sweeps and keeping its draws.
 
-use crate::chain::{Chain, Parameters};
-use crate::data::Design;
-use crate::error::{Result, reserve};
-use crate::forest::StoredTrees;
-use crate::model::Prior;
+use crate::chain::Chain;
+use crate::error::Result;
+use crate::model::{Model, TermKind};
+use crate::moves::Moves;
 use crate::parallel::Signal;
 use crate::random::Rng;
+use crate::record::Record;
 
 /// Sweeps between reports of progress.
 const REPORT_INTERVAL: u64 = 16;
@@ -22,39 +22,31 @@ pub struct Schedule {
 
 impl Schedule {
     /// Roughly the memory that `chains` chains need, `threads` of them at a time.
-    pub fn bytes(
-        self,
-        design: &Design,
-        prior: &Prior,
-        covariates: usize,
-        chains: usize,
-        threads: usize,
-    ) -> usize {
-        let per_row = 4 * (16 + 4 * prior.trees + 6 * covariates);
-        let working = design.rows * per_row
-            + 32 * (prior.memberships.count() + design.variables())
-            + 64 * covariates * covariates;
-        let per_draw = COPIES_OF_DRAWS * (64 * prior.trees + 8 * covariates + 64);
-        (threads * working).saturating_add(self.draws.saturating_mul(chains * per_draw))
+    pub fn bytes(self, model: &Model, links: usize, chains: usize, threads: usize) -> usize {
+        let (design, trees) = (model.design, model.forest.trees);
+        let columns = model.terms.iter().map(|(_, kind)| match kind {
+            TermKind::Linear { basis, .. } => basis.columns,
+        });
+        let columns: usize = columns.sum();
+        let working = 4 * design.rows * (16 + 4 * trees + 6 * columns)
+            + 32 * (model.groups.memberships.count() + design.variables())
+            + 64 * columns * columns;
+        let per_draw = COPIES_OF_DRAWS * (64 * trees + 8 * columns + 64);
+        let bytes =
+            (threads * working).saturating_add(self.draws.saturating_mul(chains * per_draw));
+        bytes.saturating_mul(links)
     }
 }
 
-pub struct Draw {
-    pub parameters: Parameters,
-    pub branches: usize,
-    pub log_likelihood: f64,
-}
-
-/// The last draw and the generator are all that a chain needs to go on.
 pub struct Run {
-    pub trees: StoredTrees,
-    pub draws: Vec<Draw>,
+    pub draws: Record,
+    /// With the generator, all that the chain needs to go on.
+    pub state: Record,
     pub rng: Rng,
+    pub moves: Moves,
 }
 
 pub fn run(mut chain: Chain, schedule: Schedule, signal: &Signal) -> Result<Run> {
-    let (mut trees, mut draws) = (StoredTrees::default(), Vec::new());
-    reserve(&mut draws, schedule.draws)?;
     let mut done = 0;
     let mut sweep = |chain: &mut Chain| {
         done += 1;
@@ -64,14 +56,14 @@ pub fn run(mut chain: Chain, schedule: Schedule, signal: &Signal) -> Result<Run>
         chain.sweep(signal)
     };
     (0..schedule.warmup).try_for_each(|_| sweep(&mut chain))?;
-    for _ in 0..schedule.draws {
+    let (mut draws, mut state) = (Record::default(), Record::for_state());
+    for draw in 0..schedule.draws {
         (0..schedule.thin).try_for_each(|_| sweep(&mut chain))?;
-        chain.state.trees.iter().try_for_each(|tree| trees.push(tree))?;
-        draws.push(Draw {
-            parameters: chain.parameters(),
-            branches: chain.state.urn.branches().len(),
-            log_likelihood: chain.log_likelihood(),
-        });
+        chain.record(&mut draws)?;
+        if draw == 0 {
+            draws.reserve(schedule.draws - 1)?;
+        }
     }
-    Ok(Run { trees, draws, rng: chain.state.rng })
+    chain.record(&mut state)?;
+    Ok(Run { draws, state, rng: chain.rng, moves: chain.moves })
 }

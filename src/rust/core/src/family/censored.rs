@@ -1,8 +1,8 @@
 //! Rows whose target is only known to lie above or below a bound.
 
-use super::Observations;
+use super::interface::Response;
 use crate::column::{self, Block, Column};
-use crate::kernels::add_log_normal_cdf;
+use crate::kernels::{add_log_normal_cdf, total};
 use crate::random::{Rng, normal_above};
 
 pub struct Censored {
@@ -15,8 +15,8 @@ pub struct Censored {
 }
 
 impl Censored {
-    pub fn new(observed: &Observations, count: impl Fn(usize) -> f64) -> Self {
-        let Observations { value, side, weight } = *observed;
+    pub fn new(response: &Response, count: impl Fn(usize) -> f64) -> Self {
+        let Response { value, side, weight, .. } = *response;
         let len = value.len();
         let is_censored = |i: usize| side[i] != 0.0 && weight[i] > 0.0;
         let where_censored = |value: &dyn Fn(usize) -> f64| {
@@ -28,6 +28,15 @@ impl Censored {
             count: where_censored(&count),
             direction: where_censored(&|i| side[i] / count(i).sqrt()),
         }
+    }
+
+    pub fn rows(&self) -> &[u32] {
+        &self.rows
+    }
+
+    /// Every copy of a row needs a latent draw.
+    pub fn work(&self) -> f64 {
+        4.0 * total(&self.count)
     }
 
     /// A row's target is the sum of its observations' latent values over √count.
@@ -45,6 +54,9 @@ impl Censored {
     }
 
     pub fn add_log_likelihood(&self, fit: &[Block], sigma: f64, out: &mut [Block]) {
+        if self.rows.is_empty() {
+            return;
+        }
         let rows = [&*self.bound, &self.direction, &self.count];
         add_log_normal_cdf(out, fit, rows, sigma.recip() as f32);
     }

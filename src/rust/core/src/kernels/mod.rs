@@ -14,4 +14,4 @@ mod tests;
 pub use gates::{split_by_cut, split_by_levels};
 pub use normal::{add_log_normal_cdf, add_squared_error, normal_cdf};
 pub use scan::{PANEL, PanelRow, candidate_weights, scan};
-pub use sums::{add_scaled, difference, dot, leaf_moments};
+pub use sums::{add_scaled, difference, dot, leaf_moments, total};

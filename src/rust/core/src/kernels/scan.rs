@@ -92,15 +92,14 @@ pub fn scan_on<'a, S: Simd>(
     }
 }
 
-/// Sets each weight to e^(even − shift) (e^odd + e^−odd) Π_{0 < i < size} (ψq + i) / (ψ + i), and
-/// returns the shift, which prevents overflow. Variables whose q is zero do not count for it.
+/// Sets each weight to e^(even − shift) (e^odd + e^−odd) times a × q + b for each of `factors`,
+/// and returns the shift, which prevents overflow. Variables whose q is zero do not count for it.
 #[pulp::with_simd(candidate_weights = Arch::new())]
 #[inline(always)]
-pub fn candidate_weights_on<'a, S: Simd>(
+pub fn candidate_weights_on<'a, S: Simd, I: Iterator<Item = [f32; 2]>>(
     simd: S,
     odd_even_q: [&'a [Block]; 3],
-    psi: f32,
-    size: usize,
+    factors: I,
     weights: &'a mut [Block],
 ) -> f32 {
     let [odd, even, q] = odd_even_q;
@@ -115,9 +114,8 @@ pub fn candidate_weights_on<'a, S: Simd>(
         let (odd, base) = (Lanes::new(simd, odd), Lanes::new(simd, even) - shift);
         *weight = ((base + odd).exp_of_negative() + (base - odd).exp_of_negative()).raw;
     }
-    for i in 1..size {
-        let slope = Lanes::splat(simd, psi / (psi + i as f32));
-        let intercept = Lanes::splat(simd, i as f32 / (psi + i as f32));
+    for [slope, intercept] in factors {
+        let (slope, intercept) = (Lanes::splat(simd, slope), Lanes::splat(simd, intercept));
         for (weight, &q) in vectors_mut::<S>(weights).iter_mut().zip(vectors::<S>(q)) {
             let product = Lanes::new(simd, *weight) * Lanes::new(simd, q).mul_add(slope, intercept);
             *weight = product.max(product.constant(1e-30)).raw;

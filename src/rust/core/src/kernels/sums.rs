@@ -98,6 +98,20 @@ pub fn dot_on<'a, S: Simd>(simd: S, a: &'a [Block], b: &'a [Block]) -> f64 {
     total
 }
 
+#[pulp::with_simd(total = Arch::new())]
+#[inline(always)]
+pub fn total_on<S: Simd>(simd: S, column: &[Block]) -> f64 {
+    let mut total = 0.0;
+    for tile in column.chunks(TILE) {
+        let mut sum = Lanes::splat(simd, 0.0);
+        for &values in vectors::<S>(tile) {
+            sum = sum + Lanes::new(simd, values);
+        }
+        total += sum.sum();
+    }
+    total
+}
+
 /// Adds each column, times its coefficient, to `total`.
 #[pulp::with_simd(add_scaled = Arch::new())]
 #[inline(always)]

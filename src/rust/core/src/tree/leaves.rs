@@ -3,7 +3,8 @@
 //! The systems have two to ten unknowns, where calling a linear algebra library would cost more
 //! than solving them.
 
-use super::{ReachCache, Tree};
+use super::nodes::Tree;
+use super::reach::ReachCache;
 use crate::column::Block;
 use crate::kernels::{add_scaled, dot, leaf_moments};
 use crate::random::{LogProduct, Rng, normal};

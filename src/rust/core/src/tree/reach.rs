@@ -4,7 +4,7 @@
 
 use std::mem::take;
 
-use super::{Rule, Test, Tree};
+use super::nodes::{Node, Rule, Test, Tree};
 use crate::column::{Block, Column};
 use crate::data::Feature;
 use crate::error::{Result, filled};
@@ -12,19 +12,16 @@ use crate::kernels::{add_scaled, split_by_cut, split_by_levels};
 
 pub struct ReachCache {
     columns: Vec<Column>,
-    /// How many nodes use each column.
+    /// How many nodes use each column. The root's count starts too high ever to reach zero.
     users: Vec<u32>,
     free: Vec<u32>,
 }
 
 impl ReachCache {
-    pub const ROOT: u32 = 0;
-    pub const STALE: u32 = u32::MAX;
-
     /// `root` is what reaches the root: the square root of each row's weight, and zero in the
     /// padding. Every sum over rows is thereby weighted at no cost.
     pub fn new(root: Column) -> Self {
-        Self { columns: vec![root], users: vec![1], free: Vec::new() }
+        Self { columns: vec![root], users: vec![u32::MAX / 2], free: Vec::new() }
     }
 
     pub fn columns(&self) -> &[Column] {
@@ -47,7 +44,7 @@ impl ReachCache {
             let node = tree.nodes[i];
             self.users[node.reach as usize] += 1;
             let Some(rule) = node.rule else { continue };
-            if tree.nodes[i + 1].reach == Self::STALE {
+            if tree.nodes[i + 1].reach == Node::STALE {
                 let children = [self.unused()?, self.unused()?];
                 self.split(&rule, feature(&rule), tree.bandwidth, node.reach, children);
                 let right = tree.right_child(i);

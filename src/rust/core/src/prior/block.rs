@@ -3,9 +3,30 @@
 //! Giving a block another membership swaps a variable or group (all, to an unused one), drops one
 //! (all, to a used one) or adds one (some, to an unused one).
 
+use rand::seq::IndexedRandom;
+
+use super::urn::Urn;
 use crate::random::{LogProduct, Rng, index, uniform};
-use crate::split::Urn;
 use crate::tree::{Rule, Tree};
+
+/// Some trees, seen as the rules of their branches.
+pub trait Branches {
+    fn trees(&mut self) -> impl Iterator<Item = &mut Tree>;
+
+    fn rules(&mut self) -> impl Iterator<Item = &mut Rule> {
+        self.trees().flat_map(Tree::rules_mut)
+    }
+}
+
+impl Branches for [Tree] {
+    fn trees(&mut self) -> impl Iterator<Item = &mut Tree> {
+        self.iter_mut()
+    }
+}
+
+fn count(memberships: &[u32], membership: u32) -> usize {
+    memberships.iter().map(|&m| u32::from(m == membership)).sum::<u32>() as usize
+}
 
 #[derive(Clone, Copy)]
 pub struct BranchBlock {
@@ -22,19 +43,19 @@ impl BranchBlock {
     /// A branch that is about to be grown, and so has no membership yet.
     pub const ONE_NEW_BRANCH: Self = Self { membership: u32::MAX, size: 1, available: 0 };
 
-    /// Takes the membership of a random branch, then all its branches or a uniform number of them.
-    pub fn choose(urn: &Urn, rng: &mut Rng) -> Option<Self> {
-        let membership = urn.random_branch(rng)?;
-        let available = urn.in_membership(membership);
+    /// Takes the membership of one of `branches`, then all that have it or a uniform number.
+    pub fn choose(branches: &[u32], rng: &mut Rng) -> Option<Self> {
+        let membership = *branches.choose(rng)?;
+        let available = count(branches, membership);
         let size = if uniform(rng) < WHOLE { available } else { 1 + index(rng, available) };
         Some(Self { membership, size, available })
     }
 
     /// With the block out of the urn: the log of the prior probability that it has `membership`,
-    /// times the probability of then choosing it. Moves sample from this times the likelihood,
-    /// so that the choice of block needs no further correction.
-    pub fn log_weight(self, membership: u32, urn: &Urn) -> f64 {
-        let others = urn.in_membership(membership);
+    /// times the probability of then choosing it from beside `peers`. Moves sample from this times
+    /// the likelihood, so that the choice of block needs no further correction.
+    pub fn log_weight(self, membership: u32, peers: &[u32], urn: &Urn) -> f64 {
+        let others = count(peers, membership);
         urn.log_block_probability(membership, self.size) + self.log_choice(others)
     }
 
@@ -56,10 +77,10 @@ impl BranchBlock {
     }
 
     /// Draws which branches form the block, uniformly, and gives them `membership`.
-    pub fn assign(self, membership: u32, trees: &mut [Tree], rng: &mut Rng) {
+    pub fn assign(self, membership: u32, branches: &mut (impl Branches + ?Sized), rng: &mut Rng) {
         let (mut wanted, mut left) = (self.size, self.available);
         let is_available = |rule: &&mut Rule| rule.membership == self.membership;
-        for rule in trees.iter_mut().flat_map(Tree::rules_mut).filter(is_available) {
+        for rule in branches.rules().filter(is_available) {
             if wanted == left || index(rng, left) < wanted {
                 rule.membership = membership;
                 wanted -= 1;

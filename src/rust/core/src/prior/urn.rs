@@ -1,7 +1,7 @@
 //! The prior with π and W integrated out: a two-level Pólya urn over the branches.
 
-use super::Memberships;
-use crate::model::Hyperparameter;
+use super::hyperparameter::Hyperparameter;
+use super::memberships::Memberships;
 use crate::random::{LogProduct, Rng, accept, index, normal, uniform};
 
 /// Given B branches, n_g of them in group g and n_gj of those on variable j, the next is (g, j)
@@ -101,6 +101,26 @@ impl<'a> Urn<'a> {
     /// The log probability that the next `size` branches all have `membership`.
     pub fn log_block_probability(&self, membership: u32, size: usize) -> f64 {
         LogProduct::of((0..size).map(|repeats| self.probability(membership, repeats)))
+    }
+
+    /// The factor of [`Self::log_block_probability`] that all unused members of a used group share,
+    /// or, for `None`, that of a typical unused group, over its λ. The other factors are q and
+    /// [`Self::repeat_factors`].
+    pub fn log_group_factor(&self, group: Option<usize>, size: usize) -> f64 {
+        let (alpha, psi, total) = (self.alpha, self.psi, self.branches.len() as f64);
+        let (lambda, count) = group.map_or((self.memberships.typical_lambda, 0.0), |g| {
+            (self.memberships.lambda[g], self.in_group(g) as f64)
+        });
+        let terms = (0..size).map(|i| i as f64).map(|i| {
+            (alpha * lambda + count + i) * (psi + i) / ((alpha + total + i) * (psi + count + i))
+        });
+        LogProduct::of(terms.chain([if group.is_none() { 1.0 / lambda } else { 1.0 }]))
+    }
+
+    /// The chance that an unused member is drawn again, within its group, is linear in its q. This
+    /// gives the slope and intercept for each repeat in a block of `size`.
+    pub fn repeat_factors(&self, size: usize) -> impl Iterator<Item = [f32; 2]> {
+        (1..size).map(|i| [self.psi, i as f64].map(|part| (part / (self.psi + i as f64)) as f32))
     }
 
     /// One Metropolis-Hastings step each for α and ψ, if they are learned.

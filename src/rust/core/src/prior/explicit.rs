@@ -1,6 +1,7 @@
 //! π and W drawn in full, as Algorithm 1 of Du and Linero (2019) does.
 
-use super::{Memberships, Urn};
+use super::memberships::Memberships;
+use super::urn::Urn;
 use crate::random::{Rng, accumulate, cumulative_index, log_gamma, weighted_index};
 
 pub struct SplitProbabilities {

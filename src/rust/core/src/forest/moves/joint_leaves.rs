@@ -10,14 +10,16 @@ use faer::linalg::triangular_solve::{
 };
 use faer::{MatMut, MatRef, Par};
 
-use crate::chain::State;
 use crate::column::{self, Column};
+use crate::data::Design;
+use crate::forest::prior::ForestPrior;
+use crate::forest::state::State;
 use crate::kernels::{add_scaled, dot, leaf_moments};
-use crate::model::Model;
+use crate::moves::Move;
 use crate::random::{accept, normal};
 use crate::tree::{Precisions, Tree, reset};
 
-/// Larger systems are not worth their memory.
+/// Larger systems are not worth their memory, and count as rejections.
 const MOST_LEAVES: usize = 1024;
 
 pub struct JointLeaves {
@@ -38,12 +40,12 @@ pub struct JointLeaves {
 }
 
 impl JointLeaves {
-    pub fn new(model: Model) -> Self {
-        let (rows, leaves) = (model.design.rows, 2.5 * model.prior.trees as f64);
+    pub fn new(design: &Design, prior: &ForestPrior) -> Self {
+        let (rows, leaves) = (design.rows, 2.5 * prior.trees as f64);
         let work = leaves.powi(2) * (3.0 + rows as f64 / 80.0) + leaves.powi(3) / 30.0 + 2000.0;
         let workspace = cholesky_in_place_scratch::<f64>(MOST_LEAVES, Par::Seq, Default::default());
         Self {
-            interval: (15.0 * work / model.tree_sweep_work()).ceil() as u64,
+            interval: (15.0 * work / prior.work(design)).ceil() as u64,
             reaches: Vec::new(),
             values: Vec::new(),
             gram: Vec::new(),
@@ -67,15 +69,16 @@ impl JointLeaves {
         self.values.extend(leaves().map(|leaf| leaf.value));
         let count = self.values.len();
         if count > MOST_LEAVES || !self.factorise(state) {
+            state.moves.count(Move::JointLeaves, false);
             return;
         }
-        self.residual.copy_from_slice(&state.residual);
+        self.residual.copy_from_slice(state.residual);
         let before = self.assess(state);
 
         self.forward.clear();
         let mut noise_squares = 0.0;
         for whitened in &self.whitened {
-            let noise = normal(&mut state.rng);
+            let noise = normal(state.rng);
             noise_squares += noise * noise;
             self.forward.push(whitened + noise);
         }
@@ -89,8 +92,9 @@ impl JointLeaves {
         let after = self.assess(state);
         let back_squares: f64 =
             self.forward.iter().zip(&self.whitened).map(|(a, b)| (a + b).powi(2)).sum();
-        if accept(&mut state.rng, after - before + 0.5 * (noise_squares - back_squares)) {
-            std::mem::swap(&mut state.residual, &mut self.residual);
+        let log_ratio = after - before + 0.5 * (noise_squares - back_squares);
+        if state.moves.count(Move::JointLeaves, accept(state.rng, log_ratio)) {
+            std::mem::swap(state.residual, &mut self.residual);
             let nodes = state.trees.iter_mut().flat_map(|tree| &mut tree.nodes);
             for (leaf, &value) in nodes.filter(|node| node.rule.is_none()).zip(&self.values) {
                 leaf.value = value;
@@ -107,7 +111,7 @@ impl JointLeaves {
         leaf_moments(
             state.cache.columns(),
             &self.reaches,
-            &state.residual,
+            state.residual,
             &mut self.whitened,
             Some(&mut self.gram),
         );

@@ -16,6 +16,8 @@ pub struct Memberships {
     pub lambda: Vec<f64>,
     /// Per variable: its prior mean share of the splits, Σ_g λ_g q_gj.
     pub share: Vec<f64>,
+    /// The λ of a group drawn by λ, on average.
+    pub typical_lambda: f64,
     group_starts: Vec<u32>,
     /// Running sums of q within each group.
     cumulative_q: Vec<f64>,
@@ -72,6 +74,7 @@ impl Memberships {
             prior_mean: WeightedAliasIndex::new(weights)
                 .map_err(|_| Error::Invalid("no variable can be split on".to_owned()))?,
             variable_starts: starts(&variable, variables),
+            typical_lambda: lambda.iter().map(|lambda| lambda * lambda).sum(),
             group,
             variable,
             q,

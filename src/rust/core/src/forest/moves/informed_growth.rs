@@ -3,14 +3,13 @@
 //! Among thousands of variables the prior seldom proposes the right one, and a handover can only
 //! pass on a shape that the trees already have. This move finds new effects and interactions.
 
-use super::block::BranchBlock;
 use super::candidates::{Candidates, Label};
 use super::structure::{Edit, grow_or_prune_with};
-use crate::chain::State;
 use crate::column::{self, Block, Column};
-use crate::data::{MAX_LEVELS, SCAN_SCALE};
+use crate::data::{Design, MAX_LEVELS, SCAN_SCALE};
+use crate::forest::state::State;
 use crate::kernels::dot;
-use crate::model::Model;
+use crate::prior::{BranchBlock, Memberships};
 use crate::tree::{LeafPosterior, Precisions, Tree};
 
 /// Roughly the shares of a straight and of a U-shaped effect that one random cut captures.
@@ -28,13 +27,13 @@ pub struct InformedGrowth {
 }
 
 impl InformedGrowth {
-    pub fn new(model: Model) -> Self {
+    pub fn new(design: &Design, memberships: &Memberships) -> Self {
         Self {
-            candidates: Candidates::new(model, |_| true),
-            unscored: model.design.unscored().collect(),
+            candidates: Candidates::new(design, memberships, |_| true),
+            unscored: design.unscored().collect(),
             smaller: Tree::default(),
             leaves: LeafPosterior::default(),
-            residuals: std::array::from_fn(|_| column::zeros(model.design.rows)),
+            residuals: std::array::from_fn(|_| column::zeros(design.rows)),
         }
     }
 
@@ -43,11 +42,11 @@ impl InformedGrowth {
             self.prepare(smaller, leaf, state);
             let membership = match pruned {
                 Some(membership) => membership,
-                None => self.candidates.draw(&state.urn, &mut state.rng)?.membership,
+                None => self.candidates.draw(state.urn, state.rng)?.membership,
             };
             // With no odd terms, both ways up are equally likely.
             let label = Label { membership, mirrored: false };
-            let log_proposal = self.candidates.log_density(label, &state.urn) + 2f64.ln();
+            let log_proposal = self.candidates.log_density(label, state.urn) + 2f64.ln();
             Some((membership, state.urn.probability(membership, 0).ln() - log_proposal))
         })
     }
@@ -57,10 +56,10 @@ impl InformedGrowth {
     fn prepare(&mut self, smaller: &Tree, leaf: usize, state: &mut State) {
         let precisions = state.precisions();
         self.smaller.copy_from(smaller);
-        self.leaves.update(&mut self.smaller, &state.cache, &state.residual, precisions);
-        self.leaves.draw(&mut self.smaller, &mut state.rng);
+        self.leaves.update(&mut self.smaller, state.cache, state.residual, precisions);
+        self.leaves.draw(&mut self.smaller, state.rng);
         let [within, copy] = &mut self.residuals;
-        within.copy_from_slice(&state.residual);
+        within.copy_from_slice(state.residual);
         state.cache.add_fit(&self.smaller, -1.0, within);
 
         let reach = state.cache.reach(smaller.nodes[leaf].reach);
@@ -78,16 +77,16 @@ impl InformedGrowth {
             (0.5 * CAPTURED[power] * unit * unit / precision) as f32
         });
         let (odd, even) = self.candidates.scores();
-        state.model.design.score(&self.residuals, odd, even);
+        state.design.score(&self.residuals, odd, even);
         for (odd, even) in column::values_mut(odd).iter_mut().zip(column::values_mut(even)) {
             (*odd, *even) = (0.0, linear * *odd * *odd + curved * *even * *even);
         }
         for &j in &self.unscored {
-            let codes = state.model.design.feature(j as u32).values;
+            let codes = state.design.feature(j as u32).values;
             column::values_mut(even)[j] =
                 factor_score(codes, &self.residuals[0], reach, precisions);
         }
-        self.candidates.prepare(BranchBlock::ONE_NEW_BRANCH, &state.urn);
+        self.candidates.prepare(BranchBlock::ONE_NEW_BRANCH, &[], state.urn);
     }
 }
 

@@ -5,15 +5,15 @@
 
 use std::mem::swap;
 
-use super::block::BranchBlock;
 use super::candidates::{Candidates, Label};
 use super::profile::Profile;
-use crate::chain::State;
 use crate::column::{self, Column};
-use crate::data::Feature;
+use crate::data::{Design, Feature};
 use crate::error::Result;
+use crate::forest::state::State;
 use crate::kernels::difference;
-use crate::model::Model;
+use crate::moves::Move;
+use crate::prior::{BranchBlock, Memberships};
 use crate::random::accept;
 use crate::tree::{Rule, Tree};
 
@@ -28,6 +28,8 @@ pub struct Handover {
     candidates: Candidates,
     other_candidates: Candidates,
     is_factor: bool,
+    /// The memberships of the forest's branches, less those on offer.
+    peers: Vec<u32>,
     /// The trees that hold part of the block.
     affected: Vec<usize>,
     relabelled: Tree,
@@ -39,13 +41,14 @@ pub struct Handover {
 }
 
 impl Handover {
-    pub fn new(model: Model) -> Self {
-        let rows = model.design.rows;
+    pub fn new(design: &Design, memberships: &Memberships) -> Self {
+        let rows = design.rows;
         let zeros = column::zeros(rows);
         Self {
-            candidates: Candidates::new(model, |levels| levels == 0),
-            other_candidates: Candidates::new(model, |levels| levels == 3),
+            candidates: Candidates::new(design, memberships, |levels| levels == 0),
+            other_candidates: Candidates::new(design, memberships, |levels| levels == 3),
             is_factor: false,
+            peers: Vec::new(),
             affected: Vec::new(),
             relabelled: Tree::default(),
             profile: Profile::new(rows),
@@ -56,9 +59,10 @@ impl Handover {
     }
 
     pub fn run(&mut self, state: &mut State) -> Result<()> {
-        let Some(block) = BranchBlock::choose(&state.urn, &mut state.rng) else { return Ok(()) };
+        self.list_peers(state);
+        let Some(block) = BranchBlock::choose(&self.peers, state.rng) else { return Ok(()) };
         let variable = state.urn.memberships.variable_of(block.membership);
-        let levels = state.model.design.levels[variable as usize];
+        let levels = state.design.levels[variable as usize];
         if !matches!(levels, 0 | 3) {
             return Ok(());
         }
@@ -72,14 +76,15 @@ impl Handover {
     /// Runs a few independence Metropolis-Hastings steps on the block's label, which share one
     /// scoring of the variables. The proposal depends only on what no label changes.
     fn offer(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
-        block.take_out(&mut state.urn);
-        block.assign(ON_OFFER, &mut state.trees, &mut state.rng);
+        block.take_out(state.urn);
+        block.assign(ON_OFFER, state.trees, state.rng);
+        self.list_peers(state);
         self.set_aside(state);
         let original = Label { membership: block.membership, mirrored: false };
         let (mut current, mut current_importance) = (original, None);
         self.prepare_candidates(block, state)?;
         for _ in 0..STEPS {
-            let Some(label) = self.candidates.draw(&state.urn, &mut state.rng) else { break };
+            let Some(label) = self.candidates.draw(state.urn, state.rng) else { break };
             if label == current {
                 continue;
             }
@@ -89,12 +94,12 @@ impl Handover {
             };
             let importance = self.log_importance(label, block, state)?;
             current_importance = Some(to_beat);
-            if accept(&mut state.rng, importance - to_beat) {
+            if accept(state.rng, importance - to_beat) {
                 (current, current_importance) = (label, Some(importance));
             }
         }
-        block.put_back(current.membership, &mut state.urn);
-        if current == original {
+        block.put_back(current.membership, state.urn);
+        if !state.moves.count(Move::Handover, current != original) {
             for &t in &self.affected {
                 on_offer(&mut state.trees[t]).for_each(|rule| rule.membership = block.membership);
             }
@@ -103,11 +108,18 @@ impl Handover {
         self.commit(current, state)
     }
 
+    fn list_peers(&mut self, state: &State) {
+        self.peers.clear();
+        for rule in state.trees.iter().flat_map(Tree::rules) {
+            self.peers.extend((rule.membership != ON_OFFER).then_some(rule.membership));
+        }
+    }
+
     fn set_aside(&mut self, state: &State) {
         let holds_block = |tree: &Tree| tree.rules().any(|rule| rule.membership == ON_OFFER);
         self.affected.clear();
         self.affected.extend((0..state.trees.len()).filter(|&t| holds_block(&state.trees[t])));
-        difference(&mut self.rest, &state.target, &state.residual);
+        difference(&mut self.rest, state.target, state.residual);
         for &t in &self.affected {
             state.cache.add_fit(&state.trees[t], -1.0, &mut self.rest);
         }
@@ -115,7 +127,7 @@ impl Handover {
 
     /// Learns how each row's likelihood depends on the block's variable, then scores them all.
     fn prepare_candidates(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
-        let Model { design, response, .. } = state.model;
+        let design = state.design;
         let polynomials = self.profile.fit(self.is_factor, |probe, log_likelihood| {
             let feature = |rule: &Rule| match rule.membership {
                 ON_OFFER => Feature { values: probe, has_missing: false },
@@ -126,12 +138,12 @@ impl Handover {
                 copy_without_block(&mut self.relabelled, &state.trees[t]);
                 state.cache.evaluate(&mut self.relabelled, feature, &mut self.fit)?;
             }
-            response.family.add_log_likelihood(&self.fit, state.sigma, log_likelihood);
+            state.family.add_row_likelihoods(&self.fit, log_likelihood);
             Ok(())
         })?;
         let (odd, even) = self.candidates.scores();
         design.score(polynomials, odd, even);
-        self.candidates.prepare(block, &state.urn);
+        self.candidates.prepare(block, &self.peers, state.urn);
         Ok(())
     }
 
@@ -143,7 +155,7 @@ impl Handover {
         block: BranchBlock,
         state: &mut State,
     ) -> Result<f64> {
-        let Model { design, response, .. } = state.model;
+        let design = state.design;
         self.fit.copy_from_slice(&self.rest);
         let mut cuts = 0.0;
         for &t in &self.affected {
@@ -158,13 +170,13 @@ impl Handover {
                 &mut self.fit,
             )?;
         }
-        let likelihood = response.log_likelihood(&self.fit, state.sigma, &mut self.scratch);
-        let weight = block.log_weight(label.membership, &state.urn);
-        Ok(likelihood + cuts + weight - self.candidates.log_density(label, &state.urn))
+        let likelihood = state.family.sum_row_likelihoods(&self.fit, &mut self.scratch);
+        let weight = block.log_weight(label.membership, &self.peers, state.urn);
+        Ok(likelihood + cuts + weight - self.candidates.log_density(label, state.urn))
     }
 
     fn commit(&mut self, label: Label, state: &mut State) -> Result<()> {
-        let design = state.model.design;
+        let design = state.design;
         for &t in &self.affected {
             relabel(&mut self.relabelled, t, label, state);
             state.cache.attach(&mut self.relabelled, |rule| design.feature(rule.variable))?;
@@ -172,7 +184,7 @@ impl Handover {
             swap(&mut state.trees[t], &mut self.relabelled);
             state.cache.add_fit(&state.trees[t], 1.0, &mut self.rest);
         }
-        difference(&mut state.residual, &state.target, &self.rest);
+        difference(state.residual, state.target, &self.rest);
         Ok(())
     }
 }

@@ -3,7 +3,7 @@
 //! A new rule is drawn from its prior given all other rules, so its prior and proposal densities
 //! cancel. Each proposal leaves the urn counting the edited tree.
 
-use crate::chain::State;
+use crate::forest::state::State;
 use crate::random::{index, normal, uniform};
 use crate::tree::{Node, Rule, Test, Tree};
 
@@ -22,15 +22,15 @@ fn choose(
     count: usize,
     state: &mut State,
 ) -> Option<usize> {
-    if count == 0 { None } else { nodes.nth(index(&mut state.rng, count)) }
+    if count == 0 { None } else { nodes.nth(index(state.rng, count)) }
 }
 
 /// Gives node `i` a rule with `membership`, and counts it in the urn.
 fn set_rule(tree: &mut Tree, i: usize, membership: u32, state: &mut State) {
     state.urn.add(membership);
     let variable = state.urn.memberships.variable_of(membership);
-    let levels = state.model.design.levels[variable as usize];
-    tree.nodes[i].rule = Some(tree.draw_rule(i, (membership, variable), levels, &mut state.rng));
+    let levels = state.design.levels[variable as usize];
+    tree.nodes[i].rule = Some(tree.draw_rule(i, (membership, variable), levels, state.rng));
 }
 
 /// The ratio for growing the twig at node `i` of `grown`.
@@ -38,7 +38,7 @@ fn set_rule(tree: &mut Tree, i: usize, membership: u32, state: &mut State) {
 /// Prior: the odds of a twig against a leaf. Proposal: one of the smaller tree's leaves forwards
 /// and one of the larger tree's twigs back; a lone leaf always grows, other trees half the time.
 fn log_growth_ratio(grown: &Tree, i: usize, state: &State) -> f64 {
-    let prior = state.model.prior.tree.twig_odds(grown.nodes[i].depth);
+    let prior = state.prior.twig_odds(grown.nodes[i].depth);
     let leaves_before = grown.leaf_count() - 1;
     let forward = if leaves_before == 1 { 1.0 } else { 0.5 / leaves_before as f64 };
     let backward = 0.5 / grown.twigs().count() as f64;
@@ -60,7 +60,7 @@ pub fn grow_or_prune_with(
     state: &mut State,
     propose: impl FnOnce(&Tree, usize, Option<u32>, &mut State) -> Option<(u32, f64)>,
 ) -> Option<Edit> {
-    if tree.leaf_count() == 1 || uniform(&mut state.rng) < 0.5 {
+    if tree.leaf_count() == 1 || uniform(state.rng) < 0.5 {
         let leaves = (0..tree.nodes.len()).filter(|&i| tree.nodes[i].rule.is_none());
         let node = choose(leaves, tree.leaf_count(), state)?;
         let (membership, log_weight) = propose(tree, node, None, state)?;
@@ -101,7 +101,7 @@ pub fn redraw(tree: &mut Tree, state: &mut State) -> Option<Edit> {
 
 fn draw_subtree(tree: &mut Tree, depth: u32, state: &mut State) {
     tree.nodes.push(Node::leaf(depth));
-    if uniform(&mut state.rng) < state.model.prior.tree.split_probability(depth) {
+    if uniform(state.rng) < state.prior.split_probability(depth) {
         let membership = state.draw_membership();
         set_rule(tree, tree.nodes.len() - 1, membership, state);
         draw_subtree(tree, depth + 1, state);
@@ -118,7 +118,7 @@ pub fn shift(tree: &mut Tree, state: &mut State) -> Option<Edit> {
     let node = choose(branches, tree.leaf_count() - 1, state)?;
     let before = tree.log_cut_density();
     let Some(Rule { test: Test::Cut(cut), .. }) = &mut tree.nodes[node].rule else { return None };
-    *cut += (STEPS[index(&mut state.rng, STEPS.len())] * normal(&mut state.rng)) as f32;
+    *cut += (STEPS[index(state.rng, STEPS.len())] * normal(state.rng)) as f32;
     let log_ratio = tree.log_cut_density() - before;
     tree.invalidate_below(node);
     log_ratio.is_finite().then_some(Edit { node, log_ratio })

@@ -1,8 +1,8 @@
 //! Forests as flat arrays, the form in which R stores them.
 
+use super::nodes::{MAX_DEPTH, Node, Rule, Test, Tree};
 use crate::data::MAX_LEVELS;
 use crate::error::{Error, Result, ensure, reserve};
-use crate::tree::{MAX_DEPTH, Node, Rule, Test, Tree};
 
 /// Trees one after another, each in preorder.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -1,42 +1,9 @@
-//! The prior on a tree's shape, cuts and bandwidth.
+//! The prior on a branch's rule, given its variable.
 
 use rand::RngExt;
 
-use super::{Rule, Test, Tree};
-use crate::error::{Result, ensure};
-use crate::model::Hyperparameter;
+use super::nodes::{Rule, Test, Tree};
 use crate::random::{LogProduct, Rng};
-
-/// Nodes this deep never split. With β ≥ ½ the prior chance of reaching one is below 1e-25.
-pub const MAX_DEPTH: u32 = 64;
-
-pub struct TreePrior {
-    pub bandwidth: Hyperparameter,
-    /// By depth, the probability that a node splits.
-    split: Vec<f64>,
-}
-
-impl TreePrior {
-    pub fn new(gamma: f64, beta: f64, bandwidth: Hyperparameter) -> Result<Self> {
-        ensure(gamma > 0.0 && gamma < 1.0 && beta >= 0.5, "gamma or beta is out of range")?;
-        let mut split: Vec<f64> =
-            (0..MAX_DEPTH).map(|depth| gamma * f64::from(1 + depth).powf(-beta)).collect();
-        split.extend([0.0; 2]);
-        Ok(Self { bandwidth, split })
-    }
-
-    #[inline]
-    pub fn split_probability(&self, depth: u32) -> f64 {
-        self.split[depth as usize]
-    }
-
-    /// The prior odds of a branch with two leaves against one leaf, leaving out the rule.
-    #[inline]
-    pub fn twig_odds(&self, depth: u32) -> f64 {
-        let (here, below) = (self.split_probability(depth), self.split_probability(depth + 1));
-        here * (1.0 - below).powi(2) / (1.0 - here)
-    }
-}
 
 impl Tree {
     /// Draws the rest of a rule for node `i` from the prior, given its variable.

@@ -3,10 +3,10 @@
 use std::mem::{swap, take};
 
 use super::structure::{self, Proposal};
-use super::{Move, MoveSet};
-use crate::chain::State;
 use crate::error::Result;
-use crate::model::Hyperparameter;
+use crate::forest::state::State;
+use crate::moves::{Move, Moves};
+use crate::prior::Hyperparameter;
 use crate::random::{accept, index, normal};
 use crate::tree::{LeafPosterior, Tree};
 
@@ -24,7 +24,7 @@ const BANDWIDTH_STEP: f64 = 1.1;
 /// The tree being updated and a rival, each with the posterior of its leaves.
 #[derive(Default)]
 pub struct TreeUpdate {
-    proposals: Vec<Proposal>,
+    proposals: Vec<(Move, Proposal)>,
     current: Tree,
     current_leaves: LeafPosterior,
     proposed: Tree,
@@ -32,16 +32,17 @@ pub struct TreeUpdate {
 }
 
 impl TreeUpdate {
-    pub fn new(moves: MoveSet) -> Self {
+    pub fn new(moves: &Moves) -> Self {
         let in_use = STRUCTURE_MOVES.iter().filter(|(kind, ..)| moves.contains(*kind));
-        let proposals = in_use.flat_map(|&(_, proposal, times)| vec![proposal; times]).collect();
+        let proposals =
+            in_use.flat_map(|&(kind, proposal, times)| vec![(kind, proposal); times]).collect();
         Self { proposals, ..Self::default() }
     }
 
     pub fn run(&mut self, state: &mut State, tree: usize) -> Result<()> {
         self.begin(state, tree);
-        let proposal = self.proposals[index(&mut state.rng, self.proposals.len())];
-        self.try_structure(state, proposal)?;
+        let (kind, proposal) = self.proposals[index(state.rng, self.proposals.len())];
+        self.try_structure(state, kind, proposal)?;
         self.try_bandwidth(state)?;
         self.finish(state, tree);
         Ok(())
@@ -52,10 +53,11 @@ impl TreeUpdate {
         &mut self,
         state: &mut State,
         tree: usize,
+        kind: Move,
         propose: impl FnOnce(&mut Tree, &mut State) -> Option<structure::Edit>,
     ) -> Result<()> {
         self.begin(state, tree);
-        self.try_structure(state, propose)?;
+        self.try_structure(state, kind, propose)?;
         self.finish(state, tree);
         Ok(())
     }
@@ -64,16 +66,16 @@ impl TreeUpdate {
     #[inline]
     fn begin(&mut self, state: &mut State, tree: usize) {
         self.current = take(&mut state.trees[tree]);
-        state.cache.add_fit(&self.current, 1.0, &mut state.residual);
+        state.cache.add_fit(&self.current, 1.0, state.residual);
         let precisions = state.precisions();
-        self.current_leaves.update(&mut self.current, &state.cache, &state.residual, precisions);
+        self.current_leaves.update(&mut self.current, state.cache, state.residual, precisions);
     }
 
     /// Draws the leaves and puts the tree back.
     #[inline]
     fn finish(&mut self, state: &mut State, tree: usize) {
-        self.current_leaves.draw(&mut self.current, &mut state.rng);
-        state.cache.add_fit(&self.current, -1.0, &mut state.residual);
+        self.current_leaves.draw(&mut self.current, state.rng);
+        state.cache.add_fit(&self.current, -1.0, state.residual);
         state.trees[tree] = take(&mut self.current);
     }
 
@@ -81,11 +83,12 @@ impl TreeUpdate {
     fn try_structure(
         &mut self,
         state: &mut State,
+        kind: Move,
         propose: impl FnOnce(&mut Tree, &mut State) -> Option<structure::Edit>,
     ) -> Result<()> {
         self.proposed.copy_from(&self.current);
         let Some(edit) = propose(&mut self.proposed, state) else { return Ok(()) };
-        if !self.judge(state, edit.log_ratio)? {
+        if !self.judge(state, kind, edit.log_ratio)? {
             let rules = |tree: &'_ Tree| tree.subtree(edit.node);
             let added = &self.proposed.nodes[rules(&self.proposed)];
             added.iter().filter_map(|node| node.rule).for_each(|r| state.urn.remove(r.membership));
@@ -97,27 +100,27 @@ impl TreeUpdate {
 
     #[inline]
     fn try_bandwidth(&mut self, state: &mut State) -> Result<()> {
-        let Hyperparameter::Exponential { mean } = state.model.prior.tree.bandwidth else {
+        let Hyperparameter::Exponential { mean } = state.prior.bandwidth else {
             return Ok(());
         };
-        let step = BANDWIDTH_STEP * normal(&mut state.rng);
+        let step = BANDWIDTH_STEP * normal(state.rng);
         self.proposed.copy_from(&self.current);
         self.proposed.bandwidth *= step.exp();
         self.proposed.invalidate_below(0);
         // The exponential prior, and the Jacobian of a walk on the log scale.
         let log_ratio = (self.current.bandwidth - self.proposed.bandwidth) / mean + step;
-        self.judge(state, log_ratio).map(drop)
+        self.judge(state, Move::Bandwidth, log_ratio).map(drop)
     }
 
     /// Accepts or rejects the proposed tree, given its ratio of prior and proposal factors. The
     /// likelihood factor has the leaves integrated out.
     #[inline]
-    fn judge(&mut self, state: &mut State, log_ratio: f64) -> Result<bool> {
-        let (design, precisions) = (state.model.design, state.precisions());
+    fn judge(&mut self, state: &mut State, kind: Move, log_ratio: f64) -> Result<bool> {
+        let (design, precisions) = (state.design, state.precisions());
         state.cache.attach(&mut self.proposed, |rule| design.feature(rule.variable))?;
-        self.proposed_leaves.update(&mut self.proposed, &state.cache, &state.residual, precisions);
+        self.proposed_leaves.update(&mut self.proposed, state.cache, state.residual, precisions);
         let gain = self.proposed_leaves.log_evidence - self.current_leaves.log_evidence;
-        let accepted = accept(&mut state.rng, gain + log_ratio);
+        let accepted = state.moves.count(kind, accept(state.rng, gain + log_ratio));
         if accepted {
             swap(&mut self.current, &mut self.proposed);
             swap(&mut self.current_leaves, &mut self.proposed_leaves);

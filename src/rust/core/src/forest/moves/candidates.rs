@@ -3,12 +3,11 @@
 //! It approximates prior × likelihood for every membership at once. Any approximation is valid,
 //! because [`Candidates::log_density`] is the true density of [`Candidates::draw`].
 
-use super::block::BranchBlock;
 use crate::column::{self, Block, Column};
+use crate::data::Design;
 use crate::kernels::{candidate_weights, dot};
-use crate::model::Model;
-use crate::random::{LogProduct, Rng, uniform, weighted_index};
-use crate::split::Urn;
+use crate::prior::{BranchBlock, Memberships, Urn};
+use crate::random::{Rng, uniform, weighted_index};
 
 #[derive(Clone, Copy, PartialEq)]
 pub struct Label {
@@ -41,7 +40,6 @@ pub struct Candidates {
     share: Column,
     /// Per variable: its mean q, or likewise zero.
     typical_q: Column,
-    typical_lambda: f64,
     /// Per variable: the log likelihood if it took the block is about even ± odd.
     odd: Column,
     even: Column,
@@ -52,8 +50,7 @@ pub struct Candidates {
 
 impl Candidates {
     /// Only variables with an `eligible` number of levels are ever proposed.
-    pub fn new(Model { design, prior, .. }: Model, eligible: impl Fn(u32) -> bool) -> Self {
-        let memberships = &prior.memberships;
+    pub fn new(design: &Design, memberships: &Memberships, eligible: impl Fn(u32) -> bool) -> Self {
         let is_candidate = |j: usize| eligible(design.levels[j]);
         let typical_q = design.per_variable(|j| {
             let members = memberships.of_variable(j as u32).iter().filter(|_| is_candidate(j));
@@ -68,7 +65,6 @@ impl Candidates {
             even: typical_q.clone(),
             weight: typical_q.clone(),
             typical_q,
-            typical_lambda: memberships.lambda.iter().map(|lambda| lambda * lambda).sum(),
             run_totals: Vec::new(),
             components: Vec::new(),
         }
@@ -79,15 +75,17 @@ impl Candidates {
         (&mut self.odd, &mut self.even)
     }
 
-    /// Prepares the proposal for a block that is out of the urn.
-    pub fn prepare(&mut self, block: BranchBlock, urn: &Urn) {
+    /// Prepares the proposal for a block that is out of the urn, and was chosen beside `peers`.
+    pub fn prepare(&mut self, block: BranchBlock, peers: &[u32], urn: &Urn) {
         let inputs = [&*self.odd, &self.even, &self.typical_q];
-        let shift = candidate_weights(inputs, urn.psi as f32, block.size, &mut self.weight);
+        let shift = candidate_weights(inputs, urn.repeat_factors(block.size), &mut self.weight);
         self.run_totals.clear();
         let runs = self.share.chunks(RUN).zip(self.weight.chunks(RUN));
         self.run_totals.extend(runs.map(|(share, weight)| dot(share, weight)));
 
         self.list_sources(urn);
+        let log_group_factor =
+            |group| urn.log_group_factor(group, block.size) + block.log_choice(0);
         let mut components = std::mem::take(&mut self.components);
         for component in &mut components {
             let log_likelihood = |j: usize| {
@@ -95,15 +93,14 @@ impl Candidates {
                 f64::from(column::values(&self.even)[j] - shift) + odd + (-2.0 * odd).exp().ln_1p()
             };
             (component.factor, component.total) = match component.source {
-                Source::AnyGroup => {
-                    (self.log_group_factor(None, block, urn), self.run_totals.iter().sum())
-                }
-                Source::UsedGroup(g) => {
-                    (self.log_group_factor(Some(g), block, urn), self.members(g, urn).sum())
-                }
+                Source::AnyGroup => (log_group_factor(None), self.run_totals.iter().sum()),
+                Source::UsedGroup(g) => (log_group_factor(Some(g)), self.members(g, urn).sum()),
                 Source::UsedMembership(m) => {
                     let j = urn.memberships.variable_of(m) as usize;
-                    (block.log_weight(m, urn) + log_likelihood(j), f64::from(self.is_candidate(j)))
+                    (
+                        block.log_weight(m, peers, urn) + log_likelihood(j),
+                        f64::from(self.is_candidate(j)),
+                    )
                 }
             };
         }
@@ -203,20 +200,5 @@ impl Candidates {
         pairs.map(
             |(&j, q)| if share[j as usize] > 0.0 { q * f64::from(weight[j as usize]) } else { 0.0 },
         )
-    }
-
-    /// The part of [`BranchBlock::log_weight`] that all unused members of a used group share, or,
-    /// for `None`, those of a typical unused group.
-    fn log_group_factor(&self, group: Option<usize>, block: BranchBlock, urn: &Urn) -> f64 {
-        let (alpha, psi, total) = (urn.alpha, urn.psi, urn.branches().len() as f64);
-        let (lambda, count) = group.map_or((self.typical_lambda, 0.0), |g| {
-            (urn.memberships.lambda[g], urn.in_group(g) as f64)
-        });
-        let terms = (0..block.size).map(|i| i as f64).map(|i| {
-            (alpha * lambda + count + i) * (psi + i) / ((alpha + total + i) * (psi + count + i))
-        });
-        // Members of unused groups carry their own λ.
-        let own_lambda = if group.is_none() { 1.0 / lambda } else { 1.0 };
-        LogProduct::of(terms.chain([own_lambda])) + block.log_choice(0)
     }
 }

@@ -1,0 +1,9 @@
+//! A sum of soft trees, with its caches and its moves.
+
+mod moves;
+mod prior;
+mod state;
+mod sweep;
+
+pub use prior::{ForestPrior, LeafPrior};
+pub use sweep::Forest;

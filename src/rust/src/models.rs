@@ -1,0 +1,87 @@
+//! Reading a model from R's description of it.
+
+use extendr_api::prelude::*;
+use ogbart_core::data::Design;
+use ogbart_core::error::Result as Outcome;
+use ogbart_core::family::Response;
+use ogbart_core::forest::{ForestPrior, LeafPrior};
+use ogbart_core::model::{Model, TermKind};
+use ogbart_core::prior::{GroupPrior, Sampler};
+use ogbart_core::random::Rng;
+use ogbart_core::record::Saved;
+use rand::SeedableRng;
+
+use crate::fields::{Fields, invalid};
+
+/// What all the chains of a call share.
+pub struct Priors {
+    groups: GroupPrior,
+    forest: ForestPrior,
+}
+
+impl Priors {
+    pub fn new(prior: &Fields, design: &Design) -> Outcome<Self> {
+        let is_gibbs = prior.text("sampler")? == "gibbs";
+        Ok(Self {
+            groups: GroupPrior::new(
+                prior.list("membership")?.as_memberships(design.variables())?,
+                [prior.hyperparameter("alpha")?, prior.hyperparameter("psi")?],
+                if is_gibbs { Sampler::Gibbs } else { Sampler::Collapsed },
+            )?,
+            forest: ForestPrior::new(
+                prior.count("trees")?,
+                [prior.number("gamma")?, prior.number("beta")?],
+                prior.hyperparameter("bandwidth")?,
+                LeafPrior {
+                    scale: prior.number("leaf_scale")?,
+                    is_learned: prior.flag("learn_leaf_scale")?,
+                },
+            )?,
+        })
+    }
+}
+
+/// One chain to run. It keeps R's values alive while other threads borrow them.
+pub struct JobFields {
+    response: Fields,
+    terms: Vec<(String, Fields)>,
+    state: Option<Fields>,
+    rng: Rng,
+}
+
+impl JobFields {
+    pub fn new(job: &Fields) -> Outcome<Self> {
+        let state = job.optional("state").map(Fields::new).transpose()?;
+        let rng = match &state {
+            Some(state) => {
+                Rng::from_seed(state.bytes("rng")?.try_into().map_err(|_| invalid("rng"))?)
+            }
+            None => Rng::seed_from_u64(job.number("seed")? as i64 as u64),
+        };
+        Ok(Self { response: job.list("response")?, terms: job.lists("terms")?, state, rng })
+    }
+
+    pub fn read<'a>(
+        &'a self,
+        design: &'a Design,
+        Priors { groups, forest }: &'a Priors,
+    ) -> Outcome<(Model<'a>, Option<Saved<'a>>, Rng)> {
+        let response = Response {
+            family: self.response.text("family")?,
+            value: self.response.numbers("value")?,
+            side: self.response.numbers("side")?,
+            weight: self.response.numbers("weight")?,
+            sigma_scale: self.response.number("sigma_scale")?,
+        };
+        let terms = self.terms.iter().map(|(name, term)| Ok((&**name, read_term(term)?)));
+        let model =
+            Model { design, groups, forest, response, terms: terms.collect::<Outcome<_>>()? };
+        let variables = &groups.memberships.variable;
+        let saved = self.state.as_ref().map(|state| state.as_saved(variables, &design.levels));
+        Ok((model, saved.transpose()?, self.rng.clone()))
+    }
+}
+
+fn read_term(term: &Fields) -> Outcome<TermKind<'_>> {
+    Ok(TermKind::Linear { basis: term.matrix("basis")?, scale: term.number("scale")? })
+}
