@@ -2,13 +2,13 @@
 
 #' Call `use(run)`, where `run(jobs, schedule)` gives the draws of each job
 #'
-#' A job is a `response` with a `seed` or a `state`. A schedule is `warmup`,
+#' A job is a `sampler_job()` with a `seed` or a `state`. A schedule is `warmup`,
 #' `draws` and `thin`. X is ranked once, however often `run` is called.
 #' @noRd
 with_engine <- function(fit, control, use) {
   model <- list(
     x = fit$data$x, levels = fit$data$variables$n_levels,
-    prior = sampler_prior(fit), sampler = fit$run$sampler, moves = control$moves
+    prior = sampler_prior(fit), moves = control$moves
   )
   if (!inherits(future::plan(), "sequential")) {
     return(use(function(jobs, schedule) {
@@ -59,7 +59,7 @@ run_jobs <- function(jobs, schedule, design, model, threads, progress) {
   }
   call_rust(
     "run",
-    design = design, prior = model$prior, jobs = jobs, sampler = model$sampler,
+    design = design, prior = model$prior, jobs = jobs,
     moves = model$moves, warmup = schedule$warmup, draws = schedule$draws,
     thin = schedule$thin, threads = threads, progress = report
   )

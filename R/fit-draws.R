@@ -4,45 +4,44 @@
 #' Append each chain's new draws to its old ones, and note where it stopped
 #' @noRd
 add_draws <- function(fit, chains) {
-  added <- length(chains[[1L]]$sigma)
-  is_first <- fit$run$draws == 0L
-  chain_of <- c(
-    rep(seq_along(chains), each = fit$run$draws),
-    rep(seq_along(chains), each = added)
-  )
+  roles <- chains[[1L]]$roles
+  names <- names(chains[[1L]]$draws)[seq_along(roles)]
+  added <- length(chains[[1L]]$draws$branches)
+  chain_of <- rep(rep(seq_along(chains), 2L), rep(
+    c(fit$run$draws, added),
+    each = length(chains)
+  ))
+  joined <- function(name) {
+    unlist(lapply(chains, function(chain) chain$draws[[name]]))
+  }
   for (part in c("node", "value", "bandwidth")) {
-    new <- lapply(chains, `[[`, part)
-    fit$forests[[part]] <- c(fit$forests[[part]], unlist(new))
+    fit$forests[[part]] <- c(fit$forests[[part]], joined(part))
   }
-  stack <- function(old, convert) {
-    do.call(rbind, c(list(old), lapply(chains, convert, fit)))
+  draws <- lapply(rlang::set_names(names), function(name) {
+    matrix(joined(name), added * length(chains), byrow = TRUE)
+  })
+  is_effect <- roles == "Effect"
+  fit$parameters <- rbind(
+    fit$parameters, user_parameters(draws[!is_effect], roles[!is_effect], fit)
+  )
+  for (name in names[is_effect]) {
+    fit$effects[[name]] <- rbind(fit$effects[[name]], draws[[name]])
   }
-  fit$parameters <- stack(fit$parameters, user_parameters)
-  fit["coefficients"] <- list(stack(fit$coefficients, user_coefficients))
-  fit$states <- lapply(chains, final_state, fit$prior$trees)
+  fit["coefficients"] <- list(user_coefficients(fit))
+  moves <- lapply(chains, function(chain) do.call(rbind, chain$moves))
+  fit$moves <- Reduce(`+`, moves, fit$moves %||% 0)
+  colnames(fit$moves) <- c("proposed", "accepted")
+  fit$states <- lapply(chains, `[[`, "state")
   fit$run$draws <- fit$run$draws + added
-  if (is_first) fit else take_draws(fit, order(chain_of))
+  if (is.unsorted(chain_of)) take_draws(fit, order(chain_of)) else fit
 }
 
-final_state <- function(chain, trees) {
-  draws <- length(chain$sigma)
-  last <- function(x, n) x[seq.int(to = length(x), length.out = n)]
-  nodes <- 2 * chain$branches[draws] + trees
-  c(
-    lapply(chain[c("sigma", "leaf_scale", "alpha", "psi")], last, 1L),
-    lapply(chain[c("node", "value")], last, nodes),
-    list(
-      bandwidth = last(chain$bandwidth, trees),
-      coefficients = last(
-        chain$coefficients, length(chain$coefficients) / draws
-      ),
-      rng = chain$rng
-    )
-  )
-}
+#' The number of trees in a draw
+#' @noRd
+trees_per_draw <- function(fit) fit$prior$trees * n_links(fit)
 
 take_draws <- function(fit, draws) {
-  trees <- fit$prior$trees
+  trees <- trees_per_draw(fit)
   sizes <- 2 * fit$parameters[, "branches"] + trees
   nodes <- sequence(sizes[draws], from = (cumsum(sizes) - sizes + 1)[draws])
   fit$forests <- list(
@@ -50,8 +49,9 @@ take_draws <- function(fit, draws) {
     value = fit$forests$value[nodes],
     bandwidth = as.vector(matrix(fit$forests$bandwidth, trees)[, draws])
   )
-  fit$parameters <- fit$parameters[draws, , drop = FALSE]
-  fit["coefficients"] <- list(fit$coefficients[draws, , drop = FALSE])
+  by_draw <- c("parameters", "coefficients")
+  fit[by_draw] <- take_rows(fit[by_draw], draws)
+  fit$effects <- take_rows(fit$effects, draws)
   fit
 }
 
@@ -74,10 +74,11 @@ branch_table <- function(fit) {
     forests = fit$forests, variable = fit$membership$variable,
     levels = fit$data$variables$n_levels
   )
-  trees <- fit$prior$trees
+  forest <- (branches$tree - 1L) %/% fit$prior$trees
   list2DF(list(
-    draw = (branches$tree - 1L) %/% trees + 1L,
-    tree = (branches$tree - 1L) %% trees + 1L,
+    draw = forest %/% n_links(fit) + 1L,
+    link = forest %% n_links(fit) + 1L,
+    tree = branches$tree - forest * fit$prior$trees,
     parent = branches$parent,
     membership = branches$membership,
     variable = fit$membership$variable[branches$membership],

@@ -1,4 +1,4 @@
-FORMAT_VERSION <- 1L
+FORMAT_VERSION <- 2L
 
 #' Fit prepared data, silently
 #' @param error A function of a fit: its worst Monte Carlo error over the
@@ -13,7 +13,8 @@ fit_model <- function(data, prior, control, error = NULL) {
     if (!fit$run$self_set) {
       return(fit)
     }
-    run_to_target(fit, control, run, error %||% inclusion_error)
+    spent <- schedule$warmup + schedule$draws * schedule$thin
+    run_to_target(fit, control, run, error %||% inclusion_error, spent)
   })
 }
 
@@ -39,18 +40,20 @@ new_fit <- function(data, prior, control) {
     states = control$states,
     forests = NULL,
     parameters = NULL,
-    coefficients = NULL
+    effects = list(),
+    coefficients = NULL,
+    moves = NULL
   ))
 }
 
 #' One job per chain, which goes on from its state if it has one
 #' @noRd
 chain_jobs <- function(fit, control) {
-  response <- sampler_response(fit$data, fit$scaling)
-  if (isFALSE(control$likelihood)) response$weight[] <- 0
+  job <- sampler_job(fit)
+  if (isFALSE(control$likelihood)) job$response$weight[] <- 0
   seeds <- derive_seeds(fit$run$seed, fit$run$chains)
   lapply(seq_along(seeds), function(chain) {
-    list(response = response, seed = seeds[chain], state = fit$states[[chain]])
+    c(job, list(seed = seeds[chain], state = fit$states[[chain]]))
   })
 }
 

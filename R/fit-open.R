@@ -16,7 +16,7 @@ open_fit <- function(fit) {
     ), "fit")
   }
   check_sizes(fit)
-  fit
+  if (version == 1L) from_format_1(fit) else fit
 }
 
 check_sizes <- function(fit) {
@@ -38,9 +38,9 @@ check_sizes <- function(fit) {
   check_part(
     "parameter draws",
     nrow(fit$parameters) == draws, "branches" %in% colnames(fit$parameters),
-    NROW(fit$coefficients) %in% c(0, draws)
+    vapply(c(fit$effects, fit["coefficients"]), NROW, 1L) %in% c(0, draws)
   )
-  trees <- draws * fit$prior$trees * n_links(fit)
+  trees <- draws * trees_per_draw(fit)
   nodes <- 2 * sum(fit$parameters[, "branches"]) + trees
   check_part(
     "trees",

@@ -5,13 +5,12 @@ MOST_DRAWS_KEPT <- 4000L
 # In the units of sweep_work(): about a minute of one core.
 WORK_CAP <- 2e10
 
-#' A rough count of the nanoseconds that the trees of one sweep take
+#' The sweeps of each chain that the cap on work allows
 #' @noRd
+sweeps_allowed <- function(fit) WORK_CAP / (sweep_work(fit) * fit$run$chains)
+
 sweep_work <- function(fit) {
-  dirichlet <- if (fit$run$sampler == "gibbs") length(fit$membership$q) else 0
-  # A class needs a latent draw for each time that it is counted.
-  copies <- if (family_of(fit$data)$discrete) fit$data$weights
-  fit$prior$trees * (300 + nrow(fit$data$x)) + 20 * dirichlet + 4 * sum(copies)
+  call_rust("sweep_work", prior = sampler_prior(fit), job = sampler_job(fit))
 }
 
 default_warmup <- function(fit) {
@@ -29,7 +28,12 @@ first_schedule <- function(fit, control, short) {
   # Too short a start would let chains agree on not having found something.
   draws <- max(2000L %/% control$chains, 100L) %/% if (short) 2L else 1L
   thin <- control$thin %||% (default_warmup(fit) %/% 250L)
-  list(warmup = warmup, draws = draws, thin = thin)
+  # A problem too large for that gets what the cap allows, down to a quarter.
+  share <- min(max(sweeps_allowed(fit) / (warmup + draws * thin), 0.25), 1)
+  list(
+    warmup = control$warmup %||% as.integer(share * warmup), draws = draws,
+    thin = control$thin %||% as.integer(share * thin)
+  )
 }
 
 #' The worst Monte Carlo error of any variable or group, over the target
@@ -44,9 +48,10 @@ inclusion_error <- function(fit) {
 }
 
 #' Go on until `error(fit)` is at most 1, or the cap on work is spent
+#' @param spent The sweeps of each chain that already count towards the cap.
 #' @noRd
-run_to_target <- function(fit, control, run, error) {
-  allowed <- WORK_CAP / (sweep_work(fit) * fit$run$chains)
+run_to_target <- function(fit, control, run, error, spent = 0) {
+  allowed <- sweeps_allowed(fit) - spent
   repeat {
     ratio <- error(fit)
     fit$run$converged <- isTRUE(ratio <= 1)

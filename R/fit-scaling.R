@@ -1,38 +1,44 @@
 # Between the user's units and the sampler's.
 
-#' Each row's value less its offset, its side and its weight
+#' Each row's value less its known part, its side and its weight
 #' @noRd
-observed_rows <- function(data) {
+observed_rows <- function(data, scaling) {
   observed <- family_of(data)$observed(data$response)
   n <- length(observed$value)
   list(
-    value = observed$value - (data$offset %||% 0),
+    value = observed$value - known_part(data[c("covariates", "offset")], scaling),
     side = rep_len(as.double(observed$side), n),
-    weight = data$weights %||% rep(1, n)
+    weight = as.double(row_weights(data))
   )
 }
 
-#' The centres and scales of the response and the covariates
+#' The centres and scales of the covariates, then of what they leave of y
 #'
 #' `weight` is the unit in which the sampler sees weights that divide the
 #' variance, so that single precision copes with weights of any size.
+#' @param given Entries that tests fix, so that the prior is free of y.
 #' @noRd
 fit_scaling <- function(data, given = NULL) {
   family <- family_of(data)
-  observed <- observed_rows(data)
   check_magnitudes(data)
-  scaling <- given %||% do.call(family$scaling, observed)
+  value <- family$observed(data$response)$value - (data$offset %||% 0)
+  scaling <- if (!is.null(data$covariates)) {
+    scale_covariates(
+      data$covariates, if (!family$discrete && is.null(given)) value,
+      row_weights(data), family$prior$coefficient_sd
+    )
+  }
+  observed <- observed_rows(data, scaling)
+  scaling <- c(given %||% do.call(family$scaling, observed), scaling)
+  # Covariates that fit exactly leave only rounding error, or nothing.
+  scaling$scale <- max(scaling$scale, 1e-10 * diff(range(value)))
   if (!isTRUE(scaling$scale >= 1e-100 && scaling$scale <= 1e100)) {
     abort_ogbart(
       "The response, less any offset, must have a range from 1e-100 to 1e100."
     )
   }
+  scaling$sigma <- max(scaling[["sigma"]] %||% 1, 1e-4 * scaling$scale)
   scaling$weight <- if (family$discrete) 1 else mean(observed$weight)
-  covariates <- data$covariates %||% matrix(0, length(observed$value), 0L)
-  spread <- vapply(asplit(covariates, 2L), stats::sd, 0)
-  scaling$covariate_center <- colMeans(covariates)
-  # A covariate can be constant within a fold.
-  scaling$covariate_scale <- ifelse(spread > 0, spread, 1)
   scaling
 }
 
@@ -51,86 +57,75 @@ check_magnitudes <- function(data) {
   }
 }
 
-standard_covariates <- function(covariates, scaling, n) {
-  if (is.null(covariates)) {
-    return(matrix(0, n, 0L))
-  }
-  t((t(covariates) - scaling$covariate_center) / scaling$covariate_scale)
-}
-
 #' What one unit of the sampler's sigma is in the user's units
 #' @noRd
 sigma_unit <- function(scaling) scaling$scale * sqrt(scaling$weight)
 
-#' The response as the sampler takes it, with its rows in the given order
+#' The response and terms as the sampler takes them, with the rows of all but X
+#' in the given order
 #' @noRd
-sampler_response <- function(data, scaling, order = seq_len(nrow(data$x))) {
-  observed <- observed_rows(data)
-  covariates <- standard_covariates(data$covariates, scaling, length(order))
+sampler_job <- function(fit, order = seq_len(nrow(fit$data$x))) {
+  scaling <- fit$scaling
+  observed <- take_rows(observed_rows(fit$data, scaling), order)
+  rows <- training_rows(fit$data)
+  rows[names(rows) != "x"] <- take_rows(rows[names(rows) != "x"], order)
+  sigma_scale <- (fit$prior$sigma_scale %||% scaling$sigma) / sigma_unit(scaling)
+  if (!is.null(fit$prior$sigma_scale) && abs(log10(sigma_scale)) > 8) {
+    abort_ogbart(
+      "{.arg sigma_scale} must be within a factor of 1e8 of the range of y."
+    )
+  }
   list(
-    family = data$response$family,
-    value = (observed$value[order] - scaling$center) / scaling$scale,
-    side = observed$side[order],
-    weight = observed$weight[order] / scaling$weight,
-    covariates = covariates[order, , drop = FALSE],
-    coefficient_sd = family_of(data)$prior$coefficient_sd
+    response = list(
+      family = fit$data$response$family,
+      value = (observed$value - scaling$center) / scaling$scale,
+      side = observed$side,
+      weight = observed$weight / scaling$weight,
+      classes = length(fit$data$response$labels),
+      sigma_scale = sigma_scale
+    ),
+    terms = lapply(terms_of(fit), function(term) term$for_sampler(rows))
   )
 }
 
 sampler_prior <- function(fit) {
   prior <- fit$prior
   family <- family_of(fit$data)$prior
-  sigma_scale <- (prior$sigma_scale %||% fit$scaling$sigma %||% 1) /
-    sigma_unit(fit$scaling)
-  if (!is.null(prior$sigma_scale) && abs(log10(sigma_scale)) > 8) {
-    abort_ogbart(
-      "{.arg sigma_scale} must be within a factor of 1e8 of the range of y."
-    )
-  }
   c(prior[c("trees", "alpha", "psi", "bandwidth", "gamma", "beta")], list(
-    membership = fit$membership,
+    membership = fit$membership, variables = ncol(fit$data$x),
+    sampler = fit$run$sampler,
     leaf_scale = family$leaf_range / (prior$k * sqrt(prior$trees)),
-    learn_leaf_scale = prior$learn_leaf_scale %||% family$learn_leaf_scale,
-    sigma_scale = sigma_scale
+    learn_leaf_scale = prior$learn_leaf_scale %||% family$learn_leaf_scale
   ))
 }
 
-#' A chain's draws of the scalar parameters, in the user's units
+#' Draws of the reported parameters as one matrix, in the user's units
+#' @param draws A named list of matrices, with the sampler's `roles` for them.
 #' @noRd
-user_parameters <- function(chain, fit) {
-  shown <- function(name) {
-    if (identical(fit$prior[[name]], Inf)) Inf else chain[[name]]
+user_parameters <- function(draws, roles, fit) {
+  unit <- sigma_unit(fit$scaling)
+  units <- c(Number = 1, Link = fit$scaling$scale, Noise = unit)
+  draws <- Map(`*`, draws, units[roles])
+  for (name in names(draws)) {
+    if (identical(fit$prior[[name]], Inf)) draws[[name]][] <- Inf
+    columns <- ncol(draws[[name]])
+    colnames(draws[[name]]) <- indexed_names(name, columns, link_columns(fit))
   }
-  cbind(
-    sigma = if (!family_of(fit$data)$discrete) {
-      chain$sigma * sigma_unit(fit$scaling)
-    },
-    leaf_scale = chain$leaf_scale * fit$scaling$scale,
-    alpha = shown("alpha"),
-    psi = shown("psi"),
-    branches = chain$branches,
-    log_likelihood = chain$log_likelihood + likelihood_rest(chain$sigma, fit)
-  )
+  family <- family_of(fit$data)
+  n <- nrow(fit$data$x)
+  seen <- sum(family$observed(fit$data$response)$side + numeric(n) == 0)
+  draws$log_likelihood <- draws$log_likelihood - seen * log(unit) +
+    family$log_jacobian(fit$data$response)
+  do.call(cbind, unname(draws))
 }
 
-#' The terms of the log likelihood that the sampler leaves out
+#' `names` for each of `count` copies: `a[1]`, or by `labels` if they fit
 #' @noRd
-likelihood_rest <- function(sigma, fit) {
-  observed <- observed_rows(fit$data)
-  seen <- observed$side == 0
-  terms <- log(observed$weight[seen] / (2 * pi)) / 2 -
-    log(sigma_unit(fit$scaling))
-  jacobian <- family_of(fit$data)$log_jacobian(fit$data$response)
-  sum(terms) + jacobian - sum(seen) * log(sigma)
-}
-
-#' A chain's draws of the coefficients, per unit of each covariate
-#' @noRd
-user_coefficients <- function(chain, fit) {
-  if (is.null(fit$data$covariates)) {
-    return(NULL)
+indexed_names <- function(names, count, labels) {
+  if (count == 1L) {
+    return(names)
   }
-  names <- colnames(fit$data$covariates)
-  units <- fit$scaling$scale / fit$scaling$covariate_scale
-  t(matrix(chain$coefficients * units, length(names), dimnames = list(names)))
+  if (length(labels) != count) labels <- seq_len(count)
+  indexed <- paste0(names, "[", rep(labels, each = length(names)), "]")
+  sub("^(sd\\[.*)\\]\\[", "\\1,", indexed)
 }

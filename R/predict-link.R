@@ -15,7 +15,7 @@ link_dim <- function(fit, rows) {
 #' @noRd
 link_draws <- function(fit, rows) {
   shift <- link_shift(fit, rows)
-  if (!is.null(rows$offset)) shift <- rep(shift, each = n_draws(fit))
+  if (length(shift) > 1L) shift <- rep(shift, each = n_draws(fit))
   draws <- evaluate_forests(fit, rows, "draws") * fit$scaling$scale + shift
   dim(draws) <- link_dim(fit, nrow(rows$x))
   draws
@@ -68,22 +68,22 @@ index_runs <- function(n, size) {
   Map(`:`, starts, pmin(starts + size - 1L, n))
 }
 
-link_shift <- function(fit, rows) fit$scaling$center + (rows$offset %||% 0)
+link_shift <- function(fit, rows) {
+  fit$scaling$center + known_part(rows, fit$scaling)
+}
 
 #' The shift goes to Rust only for probabilities: elsewhere it can be too large
 #' for single precision
 #' @noRd
 evaluate_forests <- function(fit, rows, output, probability = FALSE, ...) {
   n <- nrow(rows$x)
-  scaling <- fit$scaling
-  coefficients <- fit$coefficients %||% matrix(0, n_draws(fit), 0L)
+  linear <- linear_part(fit, rows)
   call_rust(
     "predict",
     forests = fit$forests, trees = fit$prior$trees,
     variable = fit$membership$variable, levels = fit$data$variables$n_levels,
-    coefficients = t(t(coefficients) * scaling$covariate_scale / scaling$scale),
+    coefficients = linear$draws, covariates = linear$basis,
     training = fit$data$x, x = rows$x,
-    covariates = standard_covariates(rows$covariates, scaling, n),
     shift = rep_len(if (probability) link_shift(fit, rows) else 0, n),
     probability = probability, output = output, threads = settle_threads(), ...
   )

@@ -12,13 +12,13 @@ null_maxima <- function(fit, items, permutations, threads) {
   control <- list(threads = threads, progress = interactive())
   job <- function(seed) {
     order <- with_fixed_seed(seed, sample.int(nrow(fit$data$x)))
-    list(response = sampler_response(fit$data, fit$scaling, order), seed = seed)
+    c(sampler_job(fit, order), seed = seed)
   }
   with_engine(fit, control, function(run) {
     batches <- split(seeds, (seq_along(seeds) - 1L) %/% 64L)
     maxima <- lapply(batches, function(seeds) {
       refits <- run(lapply(seeds, job), schedule)
-      vapply(refits, largest_probability, 0, items)
+      vapply(refits, function(x) largest_probability(x$draws, items), 0)
     })
     unlist(maxima, use.names = FALSE)
   })

@@ -11,6 +11,7 @@ call_rust <- function(routine, ...) {
     design = .Call(wrap__rust_design, list(...)),
     release = .Call(wrap__rust_release, list(...)),
     run = .Call(wrap__rust_run, list(...)),
+    sweep_work = .Call(wrap__rust_sweep_work, list(...)),
     predict = .Call(wrap__rust_predict, list(...)),
     branches = .Call(wrap__rust_branches, list(...)),
     split_probabilities = .Call(wrap__rust_split_probabilities, list(...))

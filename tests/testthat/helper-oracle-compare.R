@@ -84,8 +84,8 @@ mean_gaps <- function(sampled, exact) {
 stray_means <- function(sampled, exact, max_inclusion_se = 0.008) {
   gaps <- mean_gaps(sampled, exact)
   is_inclusion <- grepl("^(variable|group|membership) ", rownames(gaps))
-  vague <- is_inclusion & gaps$se > max_inclusion_se
-  gaps[!is.finite(gaps$z) | abs(gaps$z) > 4.5 | vague, ]
+  gaps$vague <- is_inclusion & gaps$se > max_inclusion_se
+  gaps[!is.finite(gaps$z) | abs(gaps$z) > 4.5 | gaps$vague, ]
 }
 
 expect_same_means <- function(sampled, exact, ...) {
@@ -101,13 +101,15 @@ expect_same_means <- function(sampled, exact, ...) {
 
 # Over 1,500 means are compared in all, and draws differ between processors, so
 # a right sampler will sometimes stray. A run five times as long then decides:
-# a real bias only grows clearer in it.
+# a real bias only grows clearer in it. A chain that mixes badly gets no second
+# run.
 expect_posterior <- function(problem, exact, ..., thin = 7) {
   means <- function(thin) {
     fit <- problem_fit(problem, ..., thin = thin)
     batch_means(sampled_features(fit, problem))
   }
   sampled <- means(thin)
-  if (nrow(stray_means(sampled, exact)) > 0) sampled <- means(5 * thin)
+  stray <- stray_means(sampled, exact)
+  if (nrow(stray) > 0 && !any(stray$vague)) sampled <- means(5 * thin)
   expect_same_means(sampled, exact)
 }

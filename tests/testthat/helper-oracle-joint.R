@@ -50,7 +50,8 @@ joint_truths <- function(problem, n) {
   forest <- vapply(
     root, function(row) oracle_dot(row, normals, seq_along(row)), numeric(n)
   )
-  covariates <- scale(problem$covariates)
+  covariates <- scale(problem$covariates, scale = FALSE) %*%
+    oracle_whitening(problem)
   slopes <- stats::rnorm(n * ncol(covariates), sd = if (is_probit) 2.5 else 0.5)
   linear <- tcrossprod(matrix(slopes, n), covariates)
   link <- problem$scale * (leaf * forest + linear) +

@@ -93,8 +93,31 @@ oracle_survival <- function(problem) {
   )
 }
 
+# The offset, and the covariates at their prior means.
 oracle_offset <- function(problem) {
-  if (is.null(problem$offset)) 0 * problem$y else problem$offset
+  offset <- if (is.null(problem$offset)) 0 * problem$y else problem$offset
+  if (is.null(problem$covariates)) {
+    return(offset)
+  }
+  centred <- scale(problem$covariates, scale = FALSE)
+  offset + drop(centred %*% oracle_slopes(problem))
+}
+
+oracle_slopes <- function(problem) {
+  if (!problem$family %in% c("gaussian", "survival")) {
+    return(numeric(ncol(problem$covariates)))
+  }
+  y <- if (problem$family == "survival") log(problem$y) else problem$y
+  stats::coef(stats::lm(
+    y ~ problem$covariates,
+    weights = problem$weights, offset = problem$offset
+  ))[-1]
+}
+
+# Takes independent standard normals to the coefficients' prior, less its sd.
+oracle_whitening <- function(problem) {
+  centred <- scale(problem$covariates, scale = FALSE)
+  solve(chol(crossprod(centred) / nrow(centred)))
 }
 
 oracle_weights <- function(problem) {
@@ -148,12 +171,13 @@ oracle_half_cauchy <- function(n, scale, near, spread) {
   list(value = scale * exp(log_ratio), log_weight = log_prior - log_proposal)
 }
 
-# Standardised covariates, scaled so that their coefficients are N(0, 1).
+# Combinations of the covariates, scaled so that their coefficients are N(0, 1).
 oracle_linear <- function(problem, latent) {
   if (is.null(problem$covariates)) {
     return(matrix(0, length(latent$row), 0))
   }
-  latent$coefficient_sd * scale(problem$covariates)[latent$row, , drop = FALSE]
+  centred <- scale(problem$covariates, scale = FALSE)
+  latent$coefficient_sd * centred[latent$row, ] %*% oracle_whitening(problem)
 }
 
 oracle_covariance <- function(kernel, row, leaf_variance, fixed, noise) {
@@ -251,9 +275,9 @@ oracle_coefficients <- function(problem, latent, linear, solved) {
   if (is.null(problem$covariates)) {
     return(NULL)
   }
-  per_unit <- latent$scale * latent$coefficient_sd /
-    apply(problem$covariates, 2, stats::sd)
-  coefficients <- do.call(cbind, solved) %*% sweep(linear, 2, per_unit, "*")
-  colnames(coefficients) <- paste("coefficient", seq_along(per_unit))
+  per_unit <- latent$scale * latent$coefficient_sd * oracle_whitening(problem)
+  standard <- crossprod(linear, do.call(rbind, solved))
+  coefficients <- t(per_unit %*% standard + oracle_slopes(problem))
+  colnames(coefficients) <- paste("coefficient", seq_len(ncol(per_unit)))
   coefficients
 }

@@ -39,6 +39,7 @@ oracle_variants <- function() {
   factors$x2 <- factor(c("a", "b", "a", "c", "d", "c", "d", "b", "a", "c"))
   factors$x5 <- factor(c("p", "q", "r", "q", "r", "s", "p", "s", "p", "s"))
   factors$x6 <- factor(c("u", "v", "w", "v", "u", "w", "u", "u", "u", "w"))
+  factors$x3 <- factor(c("w", "u", "v", "u", "v", "u", "w", "u", "w", "u"))
   gaps <- x
   gaps$x1[c(3, 4)] <- NA
   gaps$x2[c(2, 6, 10)] <- NA

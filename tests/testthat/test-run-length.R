@@ -39,15 +39,15 @@ test_that("a run that reaches the cap stops there and warns", {
   )
   expect_false(fit$run$converged)
   expect_false(glance(fit)$converged)
-  # The first stretch of 2,000 sweeps comes before the cap starts to count.
-  expect_equal(sweeps_kept(fit), 2000 + 4000, tolerance = 0.02)
+  # The cap counts the four chains' warm-up.
+  expect_equal(sweeps_kept(fit), 4000 - 400, tolerance = 0.02)
   expect_lte(n_draws(fit), 1000L + fit$run$chains)
 
   expect_warning(
     longer <- extend(fit, threads = 1),
     class = "ogbart_warning_convergence"
   )
-  expect_equal(sweeps_kept(longer), 2000 + 2 * 4000, tolerance = 0.02)
+  expect_equal(sweeps_kept(longer), 2 * 4000 - 400, tolerance = 0.02)
   expect_silent(eased <- extend(longer, target = 0.2, threads = 1))
   expect_true(eased$run$converged)
 })

@@ -1,7 +1,6 @@
 //! Reading a model from R's description of it.
 
 use extendr_api::prelude::*;
-use ogbart_core::data::Design;
 use ogbart_core::error::Result as Outcome;
 use ogbart_core::family::Response;
 use ogbart_core::forest::{ForestPrior, LeafPrior};
@@ -20,11 +19,11 @@ pub struct Priors {
 }
 
 impl Priors {
-    pub fn new(prior: &Fields, design: &Design) -> Outcome<Self> {
+    pub fn new(prior: &Fields) -> Outcome<Self> {
         let is_gibbs = prior.text("sampler")? == "gibbs";
         Ok(Self {
             groups: GroupPrior::new(
-                prior.list("membership")?.as_memberships(design.variables())?,
+                prior.list("membership")?.as_memberships(prior.count("variables")?)?,
                 [prior.hyperparameter("alpha")?, prior.hyperparameter("psi")?],
                 if is_gibbs { Sampler::Gibbs } else { Sampler::Collapsed },
             )?,
@@ -56,14 +55,14 @@ impl JobFields {
             Some(state) => {
                 Rng::from_seed(state.bytes("rng")?.try_into().map_err(|_| invalid("rng"))?)
             }
-            None => Rng::seed_from_u64(job.number("seed")? as i64 as u64),
+            None => Rng::seed_from_u64(job.number("seed").unwrap_or(0.0) as i64 as u64),
         };
         Ok(Self { response: job.list("response")?, terms: job.lists("terms")?, state, rng })
     }
 
     pub fn read<'a>(
         &'a self,
-        design: &'a Design,
+        levels: &'a [u32],
         Priors { groups, forest }: &'a Priors,
     ) -> Outcome<(Model<'a>, Option<Saved<'a>>, Rng)> {
         let response = Response {
@@ -71,13 +70,13 @@ impl JobFields {
             value: self.response.numbers("value")?,
             side: self.response.numbers("side")?,
             weight: self.response.numbers("weight")?,
+            classes: self.response.count("classes")?,
             sigma_scale: self.response.number("sigma_scale")?,
         };
         let terms = self.terms.iter().map(|(name, term)| Ok((&**name, read_term(term)?)));
-        let model =
-            Model { design, groups, forest, response, terms: terms.collect::<Outcome<_>>()? };
+        let model = Model { groups, forest, response, terms: terms.collect::<Outcome<_>>()? };
         let variables = &groups.memberships.variable;
-        let saved = self.state.as_ref().map(|state| state.as_saved(variables, &design.levels));
+        let saved = self.state.as_ref().map(|state| state.as_saved(variables, levels));
         Ok((model, saved.transpose()?, self.rng.clone()))
     }
 }

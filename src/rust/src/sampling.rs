@@ -51,18 +51,28 @@ fn rust_run(arguments: Robj) -> Robj {
         let slot = design_slot(&arguments)?;
         let design = slot.borrow();
         let design = design.as_ref().ok_or_else(|| invalid("design"))?;
-        let priors = Priors::new(&arguments.list("prior")?, design)?;
+        let priors = Priors::new(&arguments.list("prior")?)?;
         let jobs = arguments.lists("jobs")?;
         let jobs: Vec<_> =
             jobs.iter().map(|(_, job)| JobFields::new(job)).collect::<Outcome<_>>()?;
         let jobs: Vec<_> =
-            jobs.iter().map(|job| job.read(design, &priors)).collect::<Outcome<_>>()?;
+            jobs.iter().map(|job| job.read(&design.levels, &priors)).collect::<Outcome<_>>()?;
         let (first, ..) = jobs.first().ok_or_else(|| invalid("jobs"))?;
-        let family = first.response.new_family()?;
-        let work = first.sweep_work(&*family);
-        let runs = run_jobs(jobs, family.links(), &arguments)?;
+        let links = first.response.new_family()?.links();
+        let runs = run_jobs(jobs, design, links, &arguments)?;
         ensure_memory(runs.iter().map(written_bytes).sum())?;
-        Ok(List::from_values(runs.into_iter().map(|run| write_run(run, work))).into())
+        Ok(List::from_values(runs.into_iter().map(write_run)).into())
+    })
+}
+
+#[extendr]
+fn rust_sweep_work(arguments: Robj) -> Robj {
+    guarded(|| {
+        let arguments = Fields::new(&arguments)?;
+        let priors = Priors::new(&arguments.list("prior")?)?;
+        let job = JobFields::new(&arguments.list("job")?)?;
+        let (model, ..) = job.read(&[], &priors)?;
+        Ok(model.sweep_work(&*model.response.new_family()?).into())
     })
 }
 
@@ -73,6 +83,7 @@ fn design_slot(arguments: &Fields) -> Outcome<ExternalPtr<DesignSlot>> {
 
 fn run_jobs(
     jobs: Vec<(Model, Option<Saved>, Rng)>,
+    design: &Design,
     links: usize,
     arguments: &Fields,
 ) -> Outcome<Vec<Run>> {
@@ -103,7 +114,7 @@ fn run_jobs(
     Workers { threads, keep_going: &keep_going }.map(
         jobs.into_iter(),
         |(model, saved, rng), signal| {
-            run(Chain::new(&model, moves.clone(), saved, rng)?, schedule, signal)
+            run(Chain::new(design, &model, moves.clone(), saved, rng)?, schedule, signal)
         },
     )
 }
@@ -114,7 +125,7 @@ fn written_bytes(Run { draws, .. }: &Run) -> usize {
     12 * draws.trees.node.len() + 8 * (draws.trees.bandwidth.len() + numbers)
 }
 
-fn write_run(Run { draws, state, rng, moves }: Run, sweep_work: f64) -> Robj {
+fn write_run(Run { draws, state, rng, moves }: Run) -> Robj {
     let roles: Vec<String> =
         draws.entries.iter().map(|entry| format!("{:?}", entry.role)).collect();
     let counts = moves
@@ -124,8 +135,7 @@ fn write_run(Run { draws, state, rng, moves }: Run, sweep_work: f64) -> Robj {
         roles = roles,
         draws = write_record(draws, None),
         state = write_record(state, Some(rng)),
-        moves = List::from_pairs(counts.collect::<Vec<_>>()),
-        sweep_work = sweep_work
+        moves = List::from_pairs(counts.collect::<Vec<_>>())
     )
     .into()
 }
@@ -145,4 +155,5 @@ extendr_module! {
     fn rust_design;
     fn rust_release;
     fn rust_run;
+    fn rust_sweep_work;
 }

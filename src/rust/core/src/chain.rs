@@ -1,6 +1,7 @@
 //! One Markov chain: for each link its terms and then the family, and last the split prior.
 
 use crate::column::{self, Column};
+use crate::data::Design;
 use crate::error::Result;
 use crate::family::Family;
 use crate::kernels::difference;
@@ -37,12 +38,18 @@ pub struct Chain<'a> {
 
 impl<'a> Chain<'a> {
     /// Starts from `saved`, or else from trees with one leaf and the prior's typical values.
-    pub fn new(model: &Model<'a>, moves: Moves, saved: Option<Saved>, rng: Rng) -> Result<Self> {
-        model.check()?;
+    pub fn new(
+        design: &'a Design,
+        model: &Model<'a>,
+        moves: Moves,
+        saved: Option<Saved>,
+        rng: Rng,
+    ) -> Result<Self> {
+        model.check(design)?;
         let family = model.response.new_family()?;
-        let zeros = column::zeros(model.design.rows);
+        let zeros = column::zeros(design.rows);
         let new_link = |_| {
-            let terms = model.new_terms(&moves)?;
+            let terms = model.new_terms(design, &moves)?;
             Ok(Link { terms, target: zeros.clone(), residual: zeros.clone() })
         };
         let mut chain = Self {

@@ -16,7 +16,6 @@ pub enum TermKind<'a> {
 }
 
 pub struct Model<'a> {
-    pub design: &'a Design,
     pub groups: &'a GroupPrior,
     pub forest: &'a ForestPrior,
     pub response: Response<'a>,
@@ -24,18 +23,15 @@ pub struct Model<'a> {
 }
 
 impl<'a> Model<'a> {
-    pub fn check(&self) -> Result<()> {
-        ensure(
-            self.response.weight.len() == self.design.rows,
-            "the response has the wrong length",
-        )?;
+    pub fn check(&self, design: &Design) -> Result<()> {
+        ensure(self.response.weight.len() == design.rows, "the response has the wrong length")?;
         let variables = self.groups.memberships.share.len();
-        ensure(variables == self.design.variables(), "the groups do not fit X")
+        ensure(variables == design.variables(), "the groups do not fit X")
     }
 
     /// The terms of one link. The forest is last, since its handovers leave a latent target out of
     /// date, and the family draws that next.
-    pub fn new_terms(&self, moves: &Moves) -> Result<Vec<Box<dyn Term + 'a>>> {
+    pub fn new_terms(&self, design: &'a Design, moves: &Moves) -> Result<Vec<Box<dyn Term + 'a>>> {
         let weights = self.response.weight;
         let mut terms: Vec<Box<dyn Term + 'a>> = Vec::new();
         for &(name, kind) in &self.terms {
@@ -47,17 +43,18 @@ impl<'a> Model<'a> {
         }
         let root: Column = column::from_fn(weights.len(), |i| weights[i].sqrt());
         let memberships = &self.groups.memberships;
-        terms.push(Box::new(Forest::new(self.design, self.forest, memberships, root, moves)));
+        terms.push(Box::new(Forest::new(design, self.forest, memberships, root, moves)));
         Ok(terms)
     }
 
     /// A rough count of the nanoseconds in a sweep. It stands in for the clock, so that a seed
     /// fixes the length of a run.
     pub fn sweep_work(&self, family: &dyn Family) -> f64 {
+        let rows = self.response.weight.len();
         let by_row = self.terms.iter().map(|(_, kind)| match kind {
             TermKind::Linear { basis, .. } => basis.columns as f64 / 30.0,
         });
-        let terms = self.forest.work(self.design) + by_row.sum::<f64>() * self.design.rows as f64;
+        let terms = self.forest.work(rows) + by_row.sum::<f64>() * rows as f64;
         family.links() as f64 * terms + family.work() + self.groups.work()
     }
 }

@@ -23,13 +23,13 @@ pub struct Schedule {
 impl Schedule {
     /// Roughly the memory that `chains` chains need, `threads` of them at a time.
     pub fn bytes(self, model: &Model, links: usize, chains: usize, threads: usize) -> usize {
-        let (design, trees) = (model.design, model.forest.trees);
+        let (memberships, trees) = (&model.groups.memberships, model.forest.trees);
         let columns = model.terms.iter().map(|(_, kind)| match kind {
             TermKind::Linear { basis, .. } => basis.columns,
         });
         let columns: usize = columns.sum();
-        let working = 4 * design.rows * (16 + 4 * trees + 6 * columns)
-            + 32 * (model.groups.memberships.count() + design.variables())
+        let working = 4 * model.response.weight.len() * (16 + 4 * trees + 6 * columns)
+            + 32 * (memberships.count() + memberships.share.len())
             + 64 * columns * columns;
         let per_draw = COPIES_OF_DRAWS * (64 * trees + 8 * columns + 64);
         let bytes =

@@ -5,8 +5,8 @@ mod common;
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use ogbart_core::chain::Sampler;
 use ogbart_core::parallel::Signal;
+use ogbart_core::prior::Sampler;
 
 static ALLOCATIONS: AtomicUsize = AtomicUsize::new(0);
 
@@ -29,8 +29,8 @@ static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn sweeps_do_not_allocate_once_warm() {
-    let problem = common::Problem::new("survival", 0.1);
-    let mut chain = problem.chain(Sampler::Collapsed);
+    let problem = common::Problem::new("survival", 0.1, Sampler::Collapsed);
+    let mut chain = problem.chain();
     let mut allocations_in = |sweeps: usize| {
         let before = ALLOCATIONS.load(Relaxed);
         (0..sweeps).for_each(|_| chain.sweep(&Signal::default()).unwrap());

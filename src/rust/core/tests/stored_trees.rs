@@ -5,21 +5,21 @@
 mod common;
 
 use common::{LEVELS, Problem};
-use ogbart_core::chain::Sampler;
 use ogbart_core::data::RawMatrix;
 use ogbart_core::error::Result;
-use ogbart_core::forest::{StoredTrees, TreeReader};
 use ogbart_core::parallel::{Signal, Workers};
 use ogbart_core::predict::{Posterior, Predictor, Rows};
+use ogbart_core::prior::Sampler;
 use ogbart_core::random::{Rng, index};
 use ogbart_core::run::{Schedule, run};
+use ogbart_core::tree::{StoredTrees, TreeReader};
 use rand::{RngExt, SeedableRng};
 
 const DRAWS: usize = 3;
 
 fn stored(problem: &Problem) -> StoredTrees {
     let schedule = Schedule { warmup: 50, draws: DRAWS, thin: 20 };
-    run(problem.chain(Sampler::Collapsed), schedule, &Signal::default()).unwrap().trees
+    run(problem.chain(), schedule, &Signal::default()).unwrap().draws.trees
 }
 
 fn reader<'a>(trees: &'a StoredTrees, problem: &'a Problem) -> TreeReader<'a> {
@@ -28,7 +28,7 @@ fn reader<'a>(trees: &'a StoredTrees, problem: &'a Problem) -> TreeReader<'a> {
         node,
         value,
         bandwidth,
-        variables: &problem.prior.memberships.variable,
+        variables: &problem.groups.memberships.variable,
         levels: &LEVELS,
     }
 }
@@ -66,7 +66,7 @@ fn damage(trees: &mut StoredTrees, rng: &mut Rng) {
 
 #[test]
 fn trees_survive_a_round_trip() {
-    let problem = Problem::new("gaussian", 0.1);
+    let problem = Problem::new("gaussian", 0.1, Sampler::Collapsed);
     let (trees, mut copy) = (stored(&problem), StoredTrees::default());
     reader(&trees, &problem).for_each(|tree| copy.push(tree).unwrap()).unwrap();
     assert_eq!(copy, trees);
@@ -75,14 +75,14 @@ fn trees_survive_a_round_trip() {
 #[test]
 fn damaged_trees_give_an_error_or_a_number() {
     let cases = std::env::var("OGBART_FUZZ_CASES").map_or(5_000, |cases| cases.parse().unwrap());
-    let problem = Problem::new("gaussian", 0.1);
+    let problem = Problem::new("gaussian", 0.1, Sampler::Collapsed);
     let original = stored(&problem);
     let mut rng = Rng::seed_from_u64(3);
     let mut refused = 0;
     for _ in 0..cases {
         let mut trees = original.clone();
         (0..=index(&mut rng, 3)).for_each(|_| damage(&mut trees, &mut rng));
-        match predict(reader(&trees, &problem), problem.prior.trees) {
+        match predict(reader(&trees, &problem), problem.forest.trees) {
             Ok(means) => assert!(means.iter().all(|mean| !mean.is_nan())),
             Err(_) => refused += 1,
         }

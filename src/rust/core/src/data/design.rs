@@ -10,18 +10,16 @@ use crate::parallel::Workers;
 pub const SCAN_SCALE: f64 = 254.0;
 
 /// The three values of a variable that the scan is exact at lie this far apart. For ranks they are
-/// the Gauss-Legendre nodes, and a factor with three levels has its levels there.
+/// the Gauss-Legendre nodes, and a factor's levels are spread evenly between the outer two.
 pub const SCAN_NODE: f64 = 0.387_298_334_620_742;
 
 pub struct Design {
     pub rows: usize,
     /// Per variable: the number of levels of a factor, or zero.
     pub levels: Vec<u32>,
-    /// A rough count of the nanoseconds that scoring every variable takes.
-    pub scan_work: f64,
     columns: Vec<Block>,
     has_missing: Vec<bool>,
-    /// An 8-bit copy for scoring, in which missing values and factors of many levels are zero.
+    /// An 8-bit copy for scoring, in which missing values are zero.
     panels: Vec<PanelRow>,
 }
 
@@ -46,31 +44,27 @@ impl Design {
                 let ranks = &mut column::values_mut(column)[..x.rows];
                 scale.fit(x.column(j), levels[j]);
                 scale.apply_to_training(x.column(j), ranks);
-                match levels[j] {
-                    0 => quantise(ranks.iter().map(|rank| rank - 0.5), lane, panel),
-                    3 => quantise(ranks.iter().map(|l| (l - 1.0) * SCAN_NODE as f32), lane, panel),
-                    _ => {}
-                }
+                let (middle, step) = match f64::from(levels[j]) - 1.0 {
+                    ..0.0 => (0.5, 1.0),
+                    last => (0.5 * last as f32, (2.0 * SCAN_NODE / last) as f32),
+                };
+                quantise(ranks.iter().map(|value| (value - middle) * step), lane, panel);
                 has_missing.push(ranks.iter().any(|rank| rank.is_nan()));
             }
             Ok(has_missing)
         })?;
 
         let has_missing = has_missing.concat();
-        let (rows, levels) = (x.rows, levels.to_vec());
-        let mut design = Self { rows, levels, scan_work: 0.0, columns, has_missing, panels };
-        let by_row = x.columns as f64 / 50.0 + design.unscored().count() as f64 / 4.0;
-        design.scan_work = 1000.0 + x.columns as f64 + rows as f64 * by_row;
-        Ok(design)
+        Ok(Self { rows: x.rows, levels: levels.to_vec(), columns, has_missing, panels })
+    }
+
+    /// A rough count of the nanoseconds that scoring every variable takes.
+    pub fn scan_work(&self) -> f64 {
+        1000.0 + self.variables() as f64 * (1.0 + self.rows as f64 / 50.0)
     }
 
     pub fn variables(&self) -> usize {
         self.levels.len()
-    }
-
-    /// The factors that [`Self::score`] leaves out.
-    pub fn unscored(&self) -> impl Iterator<Item = usize> {
-        (0..self.variables()).filter(|&j| !matches!(self.levels[j], 0 | 3))
     }
 
     #[inline]

@@ -17,6 +17,8 @@ pub struct Response<'a> {
     pub side: &'a [f64],
     /// With none positive, a chain samples the prior.
     pub weight: &'a [f64],
+    /// The number of classes, if the response is one.
+    pub classes: usize,
     /// The scale of the half-Cauchy prior on σ.
     pub sigma_scale: f64,
 }
@@ -28,6 +30,8 @@ impl Response<'_> {
             [side.len(), weight.len()] == [value.len(); 2]
                 && value.iter().chain(side).chain(weight).all(|&x| (x as f32).is_finite())
                 && weight.iter().all(|&weight| weight >= 0.0)
+                && side.iter().all(|&side| side <= self.classes.max(1) as f64)
+                && self.classes <= 1000
                 && self.sigma_scale > 0.0,
             "the response or its weights are invalid",
         )

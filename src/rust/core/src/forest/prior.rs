@@ -1,6 +1,5 @@
 //! The prior on the trees' shapes, bandwidths and leaves.
 
-use crate::data::Design;
 use crate::error::{Result, ensure};
 use crate::prior::Hyperparameter;
 use crate::tree::MAX_DEPTH;
@@ -50,7 +49,7 @@ impl ForestPrior {
 
     /// A rough count of the nanoseconds that updating every tree takes. Costly moves are rationed
     /// against it, since the clock would make runs irreproducible.
-    pub fn work(&self, design: &Design) -> f64 {
-        (self.trees * (300 + design.rows)) as f64
+    pub fn work(&self, rows: usize) -> f64 {
+        (self.trees * (300 + rows)) as f64
     }
 }

@@ -26,7 +26,7 @@ const HANDOVER: Ration = Ration { share: 1.25, overhead: 0.8 };
 
 impl Ration {
     fn turns(&self, state: &mut State) -> usize {
-        let scan = state.design.scan_work / state.prior.work(state.design);
+        let scan = state.design.scan_work() / state.prior.work(state.design.rows);
         (self.share / (self.overhead + scan) + uniform(state.rng)) as usize
     }
 }

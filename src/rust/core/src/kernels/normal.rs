@@ -40,6 +40,13 @@ impl<S: Simd> Tail<S> {
     }
 }
 
+#[inline(always)]
+pub fn log_normal_cdf<S: Simd>(z: Lanes<S>) -> Lanes<S> {
+    let tail = Tail::at(z);
+    let factor = z.if_negative(tail.ratio, tail.complement());
+    factor.ln() + z.if_negative(tail.log_kernel, z.constant(0.0))
+}
+
 /// Adds count × log Φ((fit − bound) × direction × scale) to each element of `out`.
 #[pulp::with_simd(add_log_normal_cdf = Arch::new())]
 #[inline(always)]
@@ -55,10 +62,7 @@ pub fn add_log_normal_cdf_on<'a, S: Simd>(
     let outputs = vectors_mut::<S>(out).iter_mut().zip(vectors::<S>(count));
     for (((&fit, &bound), &direction), (out, &count)) in margins.zip(outputs) {
         let gap = Lanes::new(simd, fit) - Lanes::new(simd, bound);
-        let z = gap * Lanes::new(simd, direction) * scale;
-        let tail = Tail::at(z);
-        let factor = z.if_negative(tail.ratio, tail.complement());
-        let term = factor.ln() + z.if_negative(tail.log_kernel, z.constant(0.0));
+        let term = log_normal_cdf(gap * Lanes::new(simd, direction) * scale);
         *out = term.mul_add(Lanes::new(simd, count), Lanes::new(simd, *out)).raw;
     }
 }

@@ -161,7 +161,8 @@ fn scans_score_every_variable() {
         scan::scan_on(simd, &panels, ROWS, [&negated, &b], &mut mirrored, &mut even);
         scan::scan_on(simd, &panels, ROWS, [&a, &b], &mut odd, &mut even);
         let q = column::from_fn(2 * PANEL, |j| 1.0 / (j + 1) as f64);
-        let shift = scan::candidate_weights_on(simd, [&odd, &even, &q], 4.0, 3, &mut weights);
+        let factors = [[4.0 / 5.0, 1.0 / 5.0], [4.0 / 6.0, 2.0 / 6.0]].into_iter();
+        let shift = scan::candidate_weights_on(simd, [&odd, &even, &q], factors, &mut weights);
         for j in 0..2 * PANEL {
             let power =
                 |c: &Column, n| (0..ROWS).map(|i| at(c, i) * f64::from(cell(i, j).pow(n))).sum();

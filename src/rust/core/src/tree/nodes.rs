@@ -135,11 +135,11 @@ impl Tree {
         }
     }
 
-    /// Rewrites branch `i` so that it does to 1 − x what it did to x, or to three levels in reverse
-    /// what it did to them in order.
-    pub fn mirror(&mut self, i: usize) {
+    /// Rewrites branch `i` so that it does to 1 − x what it did to x, or to a factor's `count` levels
+    /// in reverse what it did to them in order.
+    pub fn mirror(&mut self, i: usize, count: u32) {
         if let Some(Rule { test: Test::Levels(levels), .. }) = &mut self.nodes[i].rule {
-            *levels = levels.reverse_bits() >> 61;
+            *levels = levels.reverse_bits() >> (64 - count);
             return;
         }
         let (right, end) = (self.right_child(i), self.subtree(i).end);

@@ -1,14 +1,14 @@
 //! A small problem with a factor, missing values, weights, a covariate and overlapping groups.
 
-use ogbart_core::chain::{Chain, Sampler};
+use ogbart_core::chain::Chain;
 use ogbart_core::data::{Design, RawMatrix};
-use ogbart_core::family::Observations;
-use ogbart_core::model::{Hyperparameter::Exponential, Model, Prior, Response};
-use ogbart_core::moves::MoveSet;
+use ogbart_core::family::Response;
+use ogbart_core::forest::{ForestPrior, LeafPrior};
+use ogbart_core::model::{Model, TermKind};
+use ogbart_core::moves::Moves;
 use ogbart_core::parallel::Workers;
+use ogbart_core::prior::{GroupPrior, Hyperparameter::Exponential, Memberships, Sampler};
 use ogbart_core::random::{Rng, normal, uniform};
-use ogbart_core::split::Memberships;
-use ogbart_core::tree::TreePrior;
 use rand::SeedableRng;
 
 pub const ROWS: usize = 70;
@@ -16,12 +16,17 @@ pub const LEVELS: [u32; 6] = [0, 0, 0, 0, 0, 4];
 
 pub struct Problem {
     pub design: Design,
-    pub prior: Prior,
-    pub response: Response,
+    pub groups: GroupPrior,
+    pub forest: ForestPrior,
+    family: &'static str,
+    value: Vec<f64>,
+    side: Vec<f64>,
+    pub weight: Vec<f64>,
+    covariate: Vec<f64>,
 }
 
 impl Problem {
-    pub fn new(family: &str, noise: f64) -> Self {
+    pub fn new(family: &'static str, noise: f64, sampler: Sampler) -> Self {
         let mut rng = Rng::seed_from_u64(1);
         let mut x: Vec<f64> = (0..ROWS * 5).map(|_| uniform(&mut rng)).collect();
         x.extend((0..ROWS).map(|i| (1 + i % 4) as f64));
@@ -37,7 +42,6 @@ impl Problem {
             .unzip();
         let weight: Vec<f64> = (0..ROWS).map(|i| (1 + i % 2) as f64).collect();
         let covariate: Vec<f64> = (0..ROWS).map(|_| normal(&mut rng)).collect();
-        let observed = Observations { value: &value, side: &side, weight: &weight };
         let workers = Workers { threads: 2, keep_going: &|_| true };
         let memberships = Memberships::new(
             vec![0, 0, 0, 1, 1, 1, 1, 2],
@@ -48,28 +52,36 @@ impl Problem {
         );
         Self {
             design: Design::new(RawMatrix::new(&x, ROWS, 6).unwrap(), &LEVELS, &workers).unwrap(),
-            prior: Prior {
-                trees: 6,
-                tree: TreePrior::new(0.95, 2.0, Exponential { mean: 0.1 }).unwrap(),
-                memberships: memberships.unwrap(),
-                alpha: Exponential { mean: 2.0 },
-                psi: Exponential { mean: 3.0 },
-                leaf_scale: 0.2,
-                learn_leaf_scale: family == "gaussian",
-                sigma_scale: 0.3,
-            },
-            response: Response::new(
-                family,
-                &observed,
-                RawMatrix::new(&covariate, ROWS, 1).unwrap(),
-                1.0,
+            groups: GroupPrior::new(
+                memberships.unwrap(),
+                [Exponential { mean: 2.0 }, Exponential { mean: 3.0 }],
+                sampler,
             )
             .unwrap(),
+            forest: ForestPrior::new(
+                6,
+                [0.95, 2.0],
+                Exponential { mean: 0.1 },
+                LeafPrior { scale: 0.2, is_learned: family == "gaussian" },
+            )
+            .unwrap(),
+            family,
+            value,
+            side,
+            weight,
+            covariate,
         }
     }
 
-    pub fn chain(&self, sampler: Sampler) -> Chain<'_> {
-        let model = Model::new(&self.design, &self.prior, &self.response).unwrap();
-        Chain::new(model, sampler, MoveSet::ALL, None, Rng::seed_from_u64(2)).unwrap()
+    pub fn chain(&self) -> Chain<'_> {
+        let Self { design, groups, forest, family, value, side, weight, covariate } = self;
+        let basis = RawMatrix::new(covariate, ROWS, 1).unwrap();
+        let model = Model {
+            groups,
+            forest,
+            response: Response { family, value, side, weight, classes: 0, sigma_scale: 0.3 },
+            terms: vec![("covariates", TermKind::Linear { basis, scale: 1.0 })],
+        };
+        Chain::new(design, &model, Moves::ALL, None, Rng::seed_from_u64(2)).unwrap()
     }
 }

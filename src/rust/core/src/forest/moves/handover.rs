@@ -3,12 +3,12 @@
 //! This is what lets a chain pass between competing sparse models. It is judged by the observed
 //! likelihood, since a latent target would vouch for the variable that it was drawn under.
 
-use std::mem::swap;
+use std::mem::{replace, swap};
 
 use super::candidates::{Candidates, Label};
 use super::profile::Profile;
 use crate::column::{self, Column};
-use crate::data::{Design, Feature};
+use crate::data::{Design, Feature, MAX_LEVELS};
 use crate::error::Result;
 use crate::forest::state::State;
 use crate::kernels::difference;
@@ -23,11 +23,11 @@ const ON_OFFER: u32 = u32::MAX;
 const STEPS: usize = 8;
 
 pub struct Handover {
-    /// A rule can pass only to a variable of its own kind: numeric, or a factor of three levels.
-    /// These are the candidates of the block's kind, and then of the other.
+    /// A rule can pass only to a variable with the same number of levels. These are the candidates
+    /// for the block's number, and those for each other that has been met.
     candidates: Candidates,
-    other_candidates: Candidates,
-    is_factor: bool,
+    levels: u32,
+    other_candidates: Vec<Option<Candidates>>,
     /// The memberships of the forest's branches, less those on offer.
     peers: Vec<u32>,
     /// The trees that hold part of the block.
@@ -46,8 +46,8 @@ impl Handover {
         let zeros = column::zeros(rows);
         Self {
             candidates: Candidates::new(design, memberships, |levels| levels == 0),
-            other_candidates: Candidates::new(design, memberships, |levels| levels == 3),
-            is_factor: false,
+            levels: 0,
+            other_candidates: (0..=MAX_LEVELS).map(|_| None).collect(),
             peers: Vec::new(),
             affected: Vec::new(),
             relabelled: Tree::default(),
@@ -63,12 +63,12 @@ impl Handover {
         let Some(block) = BranchBlock::choose(&self.peers, state.rng) else { return Ok(()) };
         let variable = state.urn.memberships.variable_of(block.membership);
         let levels = state.design.levels[variable as usize];
-        if !matches!(levels, 0 | 3) {
-            return Ok(());
-        }
-        if self.is_factor != (levels > 0) {
-            swap(&mut self.candidates, &mut self.other_candidates);
-            self.is_factor = levels > 0;
+        if levels != self.levels {
+            let new = || Candidates::new(state.design, state.urn.memberships, |of| of == levels);
+            let wanted = self.other_candidates[levels as usize].take().unwrap_or_else(new);
+            self.other_candidates[self.levels as usize] =
+                Some(replace(&mut self.candidates, wanted));
+            self.levels = levels;
         }
         self.offer(block, state)
     }
@@ -128,7 +128,7 @@ impl Handover {
     /// Learns how each row's likelihood depends on the block's variable, then scores them all.
     fn prepare_candidates(&mut self, block: BranchBlock, state: &mut State) -> Result<()> {
         let design = state.design;
-        let polynomials = self.profile.fit(self.is_factor, |probe, log_likelihood| {
+        let polynomials = self.profile.fit(self.levels, |probe, log_likelihood| {
             let feature = |rule: &Rule| match rule.membership {
                 ON_OFFER => Feature { values: probe, has_missing: false },
                 _ => design.feature(rule.variable),
@@ -207,15 +207,15 @@ fn copy_without_block(copy: &mut Tree, tree: &Tree) {
 
 /// Copies tree `t` with its part of the block under `label`.
 fn relabel(copy: &mut Tree, t: usize, label: Label, state: &State) {
+    let variable = state.urn.memberships.variable_of(label.membership);
     copy_without_block(copy, &state.trees[t]);
     if label.mirrored {
         for i in 0..copy.nodes.len() {
             if is_on_offer(copy, i) {
-                copy.mirror(i);
+                copy.mirror(i, state.design.levels[variable as usize]);
             }
         }
     }
-    let variable = state.urn.memberships.variable_of(label.membership);
     for rule in on_offer(copy) {
         (rule.membership, rule.variable) = (label.membership, variable);
     }

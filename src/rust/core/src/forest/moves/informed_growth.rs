@@ -5,12 +5,12 @@
 
 use super::candidates::{Candidates, Label};
 use super::structure::{Edit, grow_or_prune_with};
-use crate::column::{self, Block, Column};
-use crate::data::{Design, MAX_LEVELS, SCAN_SCALE};
+use crate::column::{self, Column};
+use crate::data::{Design, SCAN_SCALE};
 use crate::forest::state::State;
 use crate::kernels::dot;
 use crate::prior::{BranchBlock, Memberships};
-use crate::tree::{LeafPosterior, Precisions, Tree};
+use crate::tree::{LeafPosterior, Tree};
 
 /// Roughly the shares of a straight and of a U-shaped effect that one random cut captures.
 const CAPTURED: [f64; 2] = [0.7, 0.3];
@@ -19,7 +19,6 @@ const VARIANCES: [f64; 2] = [1.0 / 12.0, 1.0 / 180.0];
 
 pub struct InformedGrowth {
     candidates: Candidates,
-    unscored: Vec<usize>,
     smaller: Tree,
     leaves: LeafPosterior,
     /// Twice the same column: the residual of the smaller tree within one leaf.
@@ -30,7 +29,6 @@ impl InformedGrowth {
     pub fn new(design: &Design, memberships: &Memberships) -> Self {
         Self {
             candidates: Candidates::new(design, memberships, |_| true),
-            unscored: design.unscored().collect(),
             smaller: Tree::default(),
             leaves: LeafPosterior::default(),
             residuals: std::array::from_fn(|_| column::zeros(design.rows)),
@@ -81,26 +79,6 @@ impl InformedGrowth {
         for (odd, even) in column::values_mut(odd).iter_mut().zip(column::values_mut(even)) {
             (*odd, *even) = (0.0, linear * *odd * *odd + curved * *even * *even);
         }
-        for &j in &self.unscored {
-            let codes = state.design.feature(j as u32).values;
-            column::values_mut(even)[j] =
-                factor_score(codes, &self.residuals[0], reach, precisions);
-        }
         self.candidates.prepare(BranchBlock::ONE_NEW_BRANCH, &[], state.urn);
     }
-}
-
-/// Roughly the log Bayes factor of a split on a factor: a part of that of a mean for each level.
-fn factor_score(codes: &[Block], within: &[Block], reach: &[Block], precisions: Precisions) -> f32 {
-    let mut sums = [(0f32, 0f32); MAX_LEVELS as usize + 1];
-    let [codes, within, reach] = [codes, within, reach].map(column::values);
-    for ((code, residual), reach) in codes.iter().zip(within).zip(reach) {
-        // A missing code becomes zero.
-        let (sum, size) = &mut sums[((code + 1.0) as usize).min(MAX_LEVELS as usize)];
-        (*sum, *size) = (*sum + residual, *size + reach * reach);
-    }
-    let (noise, leaf) = (precisions.noise as f32, precisions.leaf as f32);
-    let levels = sums.iter().filter(|&&(_, size)| size > 0.0);
-    let gains = levels.map(|&(sum, size)| (noise * sum).powi(2) / (noise * size + leaf) - 1.0);
-    0.5 * CAPTURED[1] as f32 * gains.sum::<f32>().max(0.0)
 }

@@ -45,7 +45,7 @@ impl JointLeaves {
         let work = leaves.powi(2) * (3.0 + rows as f64 / 80.0) + leaves.powi(3) / 30.0 + 2000.0;
         let workspace = cholesky_in_place_scratch::<f64>(MOST_LEAVES, Par::Seq, Default::default());
         Self {
-            interval: (15.0 * work / prior.work(design)).ceil() as u64,
+            interval: (15.0 * work / prior.work(rows)).ceil() as u64,
             reaches: Vec::new(),
             values: Vec::new(),
             gram: Vec::new(),

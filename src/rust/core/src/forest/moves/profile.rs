@@ -26,19 +26,26 @@ impl Profile {
     /// each row's log likelihood, with the variable set to its first argument, to its second.
     pub fn fit(
         &mut self,
-        is_factor: bool,
+        levels: u32,
         mut add: impl FnMut(&[Block], &mut [Block]) -> Result<()>,
     ) -> Result<&[Column; 2]> {
-        let probes =
-            if is_factor { [0.0, 1.0, 2.0] } else { [0.5 - SCAN_NODE, 0.5, 0.5 + SCAN_NODE] };
-        for (probe, values) in probes.into_iter().zip(&mut self.at_probes) {
-            column::values_mut(&mut self.probe).fill(probe as f32);
+        let last = f64::from(levels) - 1.0;
+        let middle =
+            if levels == 0 { [0.5; 2] } else { [(0.5 * last).floor(), (0.5 * last).ceil()] };
+        let ends = if levels == 0 { [0.5 - SCAN_NODE, 0.5 + SCAN_NODE] } else { [0.0, last] };
+        // An even number of levels has two in the middle, whose mean stands in.
+        let middle = &middle[..1 + usize::from(middle[0] != middle[1])];
+        for (probes, values) in [&ends[..1], middle, &ends[1..]].iter().zip(&mut self.at_probes) {
             values.fill(Block::default());
-            add(&self.probe, values)?;
+            for &probe in *probes {
+                column::values_mut(&mut self.probe).fill(probe as f32);
+                add(&self.probe, values)?;
+            }
         }
+        let curvature = [0.5, -1.0 / middle.len() as f64, 0.5];
         let step = SCAN_NODE * SCAN_SCALE;
         let differences =
-            [[-0.5, 0.0, 0.5].map(|w| w / step), [0.5, -1.0, 0.5].map(|w| w / (step * step))];
+            [[-0.5, 0.0, 0.5].map(|w| w / step), curvature.map(|w| w / (step * step))];
         for (coefficients, weights) in self.coefficients.iter_mut().zip(differences) {
             coefficients.fill(Block::default());
             add_scaled(coefficients, self.at_probes.iter().map(|values| &**values).zip(weights));
