@@ -47,10 +47,6 @@ sampled_features <- function(fit, problem, design = oracle_design(problem),
   branches <- branch_table(fit)
   key <- function(table) table$group * ncol(design$x) + table$variable
   membership <- match(key(branches), key(design))
-  numbered <- function(draws, label) {
-    if (!is.null(draws)) colnames(draws) <- paste(label, seq_len(ncol(draws)))
-    draws
-  }
   link <- link_draws(fit, training_rows(fit$data))
   fitted <- if (probability) stats::pnorm(link) else link
   parameters <- fit$parameters

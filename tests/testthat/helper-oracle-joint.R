@@ -41,7 +41,7 @@ joint_truths <- function(problem, n) {
   if (problem$family == "gaussian") {
     leaf <- abs(stats::rcauchy(n, scale = leaf))
   }
-  root <- oracle_cholesky(lapply(block$kernel, function(entries) {
+  root <- oracle_cholesky(lapply(block$kernels[[1]], function(entries) {
     # Repeated rows make the kernel singular.
     entries[[length(entries)]] <- entries[[length(entries)]] + 1e-8
     entries

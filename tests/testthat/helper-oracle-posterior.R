@@ -129,7 +129,7 @@ oracle_weigh <- function(block, problem, latent) {
   linear <- oracle_linear(problem, latent)
   noise <- lapply(latent$precision, function(w) scales$sigma^2 / w)
   root <- oracle_cholesky(oracle_covariance(
-    block$kernel, latent$row, scales$leaf^2, tcrossprod(linear), noise
+    block$kernels[[1]], latent$row, scales$leaf^2, tcrossprod(linear), noise
   ))
   path <- oracle_ghk(root, latent$value, latent$side)
   solved <- oracle_backsolve(root, path$innovation)

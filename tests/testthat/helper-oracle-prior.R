@@ -50,11 +50,14 @@ oracle_block <- function(problem, design, n) {
     chance[, members] <- chance[, members] *
       oracle_dirichlet(psi, design$q[members])
   }
-  forests <- oracle_forests(problem, design, chance)
+  forests <- lapply(seq_len(problem$links), function(link) {
+    oracle_forests(problem, design, chance)
+  })
+  branches <- oracle_stack(lapply(forests, `[`, c("draw", "membership")))
   list(
-    kernel = forests$kernel,
+    kernels = lapply(forests, `[[`, "kernel"),
     features = cbind(
-      oracle_split_features(forests$draw, forests$membership, design, n),
+      oracle_split_features(branches$draw, branches$membership, design, n),
       alpha = alpha,
       psi = psi
     )

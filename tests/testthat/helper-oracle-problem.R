@@ -21,6 +21,7 @@ oracle_problem <- function(family = "gaussian", changes = list()) {
       survival = c(3.6, 9.0, 1.5, 14.0, 3.3, 30.0, 2.5, 12.0, 1.1, 10.0)
     ),
     status = if (family == "survival") c(1, 1, 1, 0, 1, 1, 0, 0, 1, 1),
+    links = 1,
     trees = 3,
     gamma = 0.7,
     beta = 1.3,
