@@ -4,6 +4,7 @@
 from_format_1 <- function(fit) {
   fit$format_version <- 2L
   fit$effects <- list()
+  fit$data["design"] <- list(design_from_format_1(fit$data$design))
   fit["moves"] <- list(NULL)
   if (!is.null(fit$coefficients)) fit <- covariates_from_format_1(fit)
   fit$scaling$covariate_scale <- NULL
@@ -25,4 +26,11 @@ covariates_from_format_1 <- function(fit) {
     state
   })
   fit
+}
+
+#' It also kept the coding of each effect, which `terms()` works out
+#' @noRd
+design_from_format_1 <- function(design) {
+  if (is.list(design)) design$effects <- lapply(design$effects, `[[`, 1L)
+  design
 }

@@ -117,8 +117,6 @@ ogbart.formula <- function(formula, data, groups = NULL, ..., assay = NULL,
     covariates = inputs$covariates, weights = inputs$weights,
     offset = inputs$offset
   )
-  fit$data$recipe <- inputs$recipe
-  fit$data$layout["assay"] <- list(inputs$recipe$assay)
   fit$call <- compact_call(match.call())
   fit
 }

@@ -22,11 +22,12 @@ arrange_groups <- function(listed, labels, fixed, rule) {
   given <- split_by_code(
     position[kept], listed$group[kept], length(listed$names)
   )
-  names(given) <- listed$names
+  names(given) <- enc2utf8(as.character(listed$names))
   given <- given[lengths(given) > 0L]
-  keys <- member_keys(given, length(columns))
+  digits <- sprintf("%07d", seq_along(columns))
+  keys <- vapply(given, function(j) paste(digits[j], collapse = ""), "")
   sorted <- order(
-    vapply(given, `[[`, integer(1L), 1L), keys, valid_text(names(given)),
+    vapply(given, `[[`, integer(1L), 1L), keys, names(given),
     method = "radix"
   )
   keys <- keys[sorted]
@@ -45,16 +46,6 @@ arrange_groups <- function(listed, labels, fixed, rule) {
     ),
     ungrouped = ungrouped,
     rule = rule
-  )
-}
-
-#' A string for each group, equal when the members are
-#' @noRd
-member_keys <- function(groups, n_columns) {
-  digits <- sprintf("%07d", seq_len(n_columns))
-  vapply(
-    groups, function(j) paste(digits[j], collapse = ""), character(1L),
-    USE.NAMES = FALSE
   )
 }
 

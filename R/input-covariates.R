@@ -1,113 +1,83 @@
 #' Read any form of `covariates`
 #'
 #' @return `values`, a named list of variables; the `terms` that find them in
-#'   new rows; `effects`, a list with the variables that each effect multiplies
-#'   and their coding (1 for contrasts, 2 for all levels, as in `terms.object`);
+#'   new rows; `effects`, a list with the variables that each effect multiplies;
 #'   and the names `taken` from the features, which leave the trees.
 #' @noRd
 read_covariates <- function(covariates, samples) {
   if (is.null(covariates) || inherits(covariates, "ogbart_covariates")) {
-    covariates
-  } else if (inherits(covariates, "formula")) {
-    covariates_from_formula(covariates, samples)
-  } else if (names_columns(covariates, samples)) {
-    terms <- lapply(setdiff(covariates, c(NA, "")), column_term)
-    values <- evaluate_terms(
-      terms, samples, "{.arg covariates} was read as column names."
-    )
-    new_covariates(values, terms, taken = covariates)
-  } else {
-    covariates_from_values(covariates, samples)
+    return(covariates)
   }
-}
-
-new_covariates <- function(values, terms, taken,
-                           effects = main_effects(seq_along(values))) {
-  structure(
-    list(values = values, terms = terms, effects = effects, taken = taken),
-    class = "ogbart_covariates"
-  )
-}
-
-main_effects <- function(variables) {
-  lapply(variables, function(i) list(variables = i, coding = 1L))
-}
-
-names_columns <- function(covariates, samples) {
-  is.character(covariates) && is.null(dim(covariates)) &&
-    (length(covariates) != samples$n ||
-       all(covariates %in% variable_names(samples)))
+  read <- if (inherits(covariates, "formula")) {
+    covariates_from_formula(covariates, samples)
+  } else {
+    covariates_from_columns(covariates, samples)
+  }
+  structure(read, class = "ogbart_covariates")
 }
 
 covariates_from_formula <- function(formula, samples) {
   if (length(formula) != 2L || "." %in% all.vars(formula)) {
-    abort_ogbart(paste(
-      "A formula for {.arg covariates} must be one-sided and name its terms,",
-      "as {.code ~ age + sex} does."
-    ))
+    abort_ogbart(
+      "A formula for {.arg covariates} must be one-sided and name its terms."
+    )
   }
   parsed <- stats::terms(formula)
-  lapply(as.list(attr(parsed, "variables"))[-1L], check_not_special)
+  calls <- as.list(attr(parsed, "variables"))[-1L]
+  lapply(calls, check_not_special)
   if (!is.null(attr(parsed, "offset"))) {
     abort_ogbart("Give an offset in {.arg offset}, not in {.arg covariates}.")
   }
-  coding <- attr(parsed, "factors")
-  if (length(coding) == 0L) {
-    return(NULL)
-  }
-  used <- rowSums(coding) > 0L
-  coding <- unname(coding[used, , drop = FALSE])
-  calls <- as.list(attr(parsed, "variables"))[-1L][used]
-  compiled <- compile_terms(calls, samples, environment(formula))
-  effects <- lapply(seq_len(ncol(coding)), function(k) {
-    variables <- which(coding[, k] > 0L)
-    list(variables = variables, coding = coding[variables, k])
+  effects <- lapply(labels(parsed), function(effect) {
+    which(attr(parsed, "factors")[, effect] > 0L)
   })
-  new_covariates(
-    compiled$values, compiled$terms, term_variables(compiled$terms), effects
-  )
+  used <- sort(unique(unlist(effects)))
+  read <- compile_terms(calls[used], samples, environment(formula))
+  effects <- lapply(effects, match, used)
+  c(read, list(effects = effects, taken = term_variables(read$terms)))
 }
 
-covariates_from_values <- function(covariates, samples) {
-  values <- covariate_columns(covariates, samples)
+#' Covariates given as values, or as the names of columns
+#' @noRd
+covariates_from_columns <- function(covariates, samples) {
+  are_names <- is.character(covariates) && is.null(dim(covariates)) &&
+    (length(covariates) != samples$n ||
+       all(covariates %in% variable_names(samples)))
+  values <- if (are_names) {
+    terms <- lapply(setdiff(covariates, c(NA, "")), column_term)
+    evaluate_terms(terms, samples, "{.arg covariates} was read as names.")
+  } else {
+    covariate_columns(covariates, samples)
+  }
   # A copy of one of the features leaves the trees, as if it had been named.
-  position <- match(names(values), feature_names(samples$features))
-  shared <- which(!is.na(position))
-  twins <- feature_list(samples$features, position[shared])
+  shared <- intersect(names(values), feature_names(samples$features))
+  twins <- feature_list(samples$features, shared)
   same <- as.logical(Map(same_values, values[shared], twins))
-  new_covariates(values, lapply(names(values), column_term), names(twins)[same])
+  list(
+    values = values, terms = lapply(names(values), column_term),
+    effects = as.list(seq_along(values)), taken = shared[same | are_names]
+  )
 }
 
 #' A vector, matrix or data frame as a named list of columns
 #' @param unnamed The names to use if it has none.
 #' @noRd
 covariate_columns <- function(covariates, samples, unnamed = NULL) {
-  covariates <- plain_values(covariates)
-  if (!rlang::is_bare_list(covariates)) {
-    check_aligned(covariates, samples, "covariates")
+  columns <- plain_values(covariates)
+  if (!rlang::is_bare_list(columns)) {
+    check_aligned(columns, samples, "covariates")
+    columns <- table_columns(columns)
   }
-  if (is.atomic(covariates) && length(dim(covariates)) < 2L) {
-    covariates <- list(covariates)
-  } else if (is.character(covariates)) {
-    covariates <- feature_list(covariates, seq_len(ncol(covariates)))
-  }
-  given <- read_samples(covariates, NULL, "covariates")
-  check_aligned(seq_len(given$n), samples, "covariates")
-  names <- feature_names(given$features)
-  if (!given$named) {
-    names <- fill_names(
-      if (length(unnamed) == length(names)) unnamed, length(names), "covariate"
-    )
-  }
-  stats::setNames(
-    feature_list(given$features, seq_along(names)), distinct_labels(names)
-  )
+  lapply(columns, check_aligned, samples, "covariates")
+  names <- names(columns) %||% if (length(unnamed) == length(columns)) unnamed
+  names <- distinct_labels(fill_names(names, length(columns), "covariate"))
+  stats::setNames(plain_columns(columns), names)
 }
 
 #' The full-rank covariate matrix, and the `plan` that builds it for new rows
 #' @param linear Further columns: those of X that had group label 0.
 #' @noRd
-design_covariates <- function(covariates, linear, samples) {
+design_covariates <- function(covariates, linear, n) {
   values <- c(covariates$values, linear)
   if (length(values) == 0L) {
     return(list(dropped = character()))
@@ -115,45 +85,12 @@ design_covariates <- function(covariates, linear, samples) {
   plan <- list(
     terms = covariates$terms,
     effects = c(
-      covariates$effects,
-      main_effects(length(covariates$values) + seq_along(linear))
+      covariates$effects, as.list(length(covariates$values) + seq_along(linear))
     ),
-    levels = unname(Map(covariate_levels, values, names(values)))
+    levels = unname(Map(column_levels, values, names(values)))
   )
-  check_covariate_count(plan, values, samples$n)
-  full <- covariate_matrix(values, plan, samples$n)
-  plan$columns <- colnames(full)
-  plan$kept <- independent_columns(full)
-  dropped <- colnames(full)[setdiff(seq_len(ncol(full)), plan$kept)]
-  if (length(dropped) > 0L) {
-    inform_ogbart(paste(
-      "Dropped {count_of(length(dropped), 'covariate')} as constant or",
-      "collinear with the others: {list_few(dropped, 20)}."
-    ), "covariates")
-  }
-  list(matrix = kept_covariates(full, plan), plan = plan, dropped = dropped)
-}
-
-kept_covariates <- function(full, plan) {
-  if (length(plan$kept) > 0L) full[, plan$kept, drop = FALSE]
-}
-
-#' A factor keeps its order, since its first level is the reference
-#' @noRd
-covariate_levels <- function(value, label) {
-  if (!is.numeric(value)) check_encoding(unique(value), label)
-  if (is.factor(value)) {
-    levels(factor(value))
-  } else if (is.character(value)) {
-    levels <- sorted_values(value)
-    check_text_column(levels, length(value), label)
-    levels
-  }
-}
-
-check_covariate_count <- function(plan, values, n) {
   width <- pmax(lengths(plan$levels) - 1L, vapply(values, NCOL, numeric(1L)))
-  count <- sum(vapply(plan$effects, function(e) prod(width[e$variables]), 0))
+  count <- sum(vapply(plan$effects, function(j) prod(width[j]), numeric(1L)))
   if (count >= n || count > 1000) {
     abort_ogbart(c(
       "The covariates make {count_of(count, 'column')} for {n} rows.",
@@ -161,50 +98,52 @@ check_covariate_count <- function(plan, values, n) {
       i = "They are always in the model, so keep them few; the rest go in X."
     ))
   }
-  check_input_size(c(n, count), "covariates")
+  full <- covariate_matrix(values, plan)
+  plan$columns <- colnames(full)
+  plan$kept <- independent_columns(full)
+  dropped <- setdiff(plan$columns, plan$columns[plan$kept])
+  if (length(dropped) > 0L) {
+    inform_ogbart(
+      "Dropped constant or collinear covariates: {list_few(dropped, 20)}.",
+      "covariates"
+    )
+  }
+  kept <- if (length(plan$kept) > 0L) full[, plan$kept, drop = FALSE]
+  list(matrix = kept, plan = plan, dropped = dropped)
 }
 
-covariate_matrix <- function(values, plan, n) {
-  blocks <- Map(covariate_block, values, names(values), plan$levels, n)
-  effects <- lapply(plan$effects, function(effect) {
-    Reduce(multiply_blocks, Map(
-      function(block, levels, coding) {
-        contrasts <- length(levels) > 1L && coding == 1L
-        if (contrasts) block[, -1L, drop = FALSE] else block
-      },
-      blocks[effect$variables], plan$levels[effect$variables], effect$coding
-    ))
-  })
-  full <- do.call(cbind, effects)
-  colnames(full) <- distinct_labels(colnames(full))
+covariate_matrix <- function(values, plan) {
+  variables <- Map(covariate_variable, values, names(values), plan$levels)
+  # Stand-ins keep users' names out of the parser. Subtracting them all first
+  # fixes their order within each product.
+  ids <- paste0("v", seq_along(values))
+  model <- stats::terms(keep.order = TRUE, stats::reformulate(c(
+    paste(c(1, ids), collapse = " - "),
+    vapply(plan$effects, function(j) paste(ids[j], collapse = ":"), "")
+  )))
+  frame <- stats::model.frame(model, stats::setNames(variables, ids))
+  # These name the columns; a matrix's columns have their full names already.
+  rownames(attr(model, "factors")) <- Map(function(x, label) {
+    if (NCOL(x) > 1L) "" else colnames(x) %||% label
+  }, variables, names(values))
+  withr::local_options(contrasts = c("contr.treatment", "contr.treatment"))
+  full <- stats::model.matrix(model, frame)[, -1L, drop = FALSE]
+  dimnames(full) <- list(NULL, distinct_labels(colnames(full)))
   full
 }
 
-#' One variable as columns: its numbers, or an indicator for each level
+#' One variable as a matrix of numbers, or as a factor with the fit's levels
 #' @noRd
-covariate_block <- function(value, label, levels, n) {
+covariate_variable <- function(value, label, levels) {
   columns <- spread_column(value, label)
-  missing <- if (is.factor(value)) is.na(as.character(value)) else is.na(value)
-  check_each_row(
-    rowSums(matrix(missing, n)) > 0L, label, "is missing",
-    "Covariates must be complete. Columns of X may have missing values."
-  )
-  block <- encode_features(
+  x <- encode_features(
     columns, rep(list(levels), length(columns)), names(columns), "covariates"
   )
-  if (length(levels) > 0L) {
-    block <- 1 * outer(block[, 1L], seq_along(levels), `==`)
-    colnames(block) <- if (length(levels) > 1L) paste0(label, levels) else label
-  }
-  block
-}
-
-multiply_blocks <- function(a, b) {
-  i <- rep(seq_len(ncol(a)), times = ncol(b))
-  j <- rep(seq_len(ncol(b)), each = ncol(a))
-  product <- a[, i, drop = FALSE] * b[, j, drop = FALSE]
-  colnames(product) <- paste(colnames(a)[i], colnames(b)[j], sep = ":")
-  product
+  check_each_row(
+    rowSums(is.na(x)) > 0L, label, "is missing",
+    "Covariates must be complete. Columns of X may have missing values."
+  )
+  if (length(levels) > 1L) factor(levels[x], levels) else x
 }
 
 #' Columns that an intercept and earlier columns do not explain

@@ -3,16 +3,16 @@
 #' Every form of the same data gives the same `x`, `response`, `covariates` and
 #' `groups`. `layout`, `design` and `recipe` record how they were made, so that
 #' `prepare_rows()` can treat new rows alike.
-#' @param recipe From `formula_inputs()`, which has then read the assay.
 #' @noRd
 prepare_data <- function(X, # nolint: object_name_linter.
                          y, groups = NULL, family = NULL, event = NULL,
                          assay = NULL, covariates = NULL, weights = NULL,
-                         offset = NULL, ungrouped = "singleton",
-                         recipe = NULL) {
+                         offset = NULL, ungrouped = "singleton") {
   check_choice(ungrouped, c("singleton", "pool", "drop"))
-  samples <- read_samples(X, if (is.null(recipe)) assay, "X")
-  check_not_empty(samples)
+  samples <- read_samples(X, assay, "X")
+  if (samples$n < 2L || length(samples$features) == 0L) {
+    abort_ogbart("{.arg {samples$arg}} needs at least two rows and one column.")
+  }
   response <- read_response(y, samples, family, event)
   counts <- families()[[response$family]]$discrete
   weights <- read_weights(weights, samples, counts)
@@ -29,11 +29,8 @@ prepare_data <- function(X, # nolint: object_name_linter.
   grouping <- arrange_groups(listed, labels, fixed, ungrouped)
   trees <- grouping$columns
   predictors <- read_predictors(take_features(features, trees), labels[trees])
-  design <- design_covariates(
-    covariates,
-    stats::setNames(feature_list(features, linear), labels[linear]),
-    samples
-  )
+  labelled <- stats::setNames(feature_list(features, linear), labels[linear])
+  design <- design_covariates(covariates, labelled, samples$n)
 
   audit <- new_audit(listed, grouping, labels, fixed, design$dropped)
   if (audit$grouped) inform_ogbart("{audit_line(audit)}", "groups")
@@ -62,7 +59,7 @@ prepare_data <- function(X, # nolint: object_name_linter.
       assay = samples$assay
     ),
     design = design$plan,
-    recipe = recipe
+    recipe = samples$recipe
   )
 }
 
@@ -71,16 +68,10 @@ prepare_data <- function(X, # nolint: object_name_linter.
 #' All covariates stay, even if constant there, so held-out rows still line up.
 #' @noRd
 subset_rows <- function(data, rows) {
-  response <- take_response(data$response, rows)
-  family_of(data)$check(response, "these rows of `y`")
-
-  part <- training_rows(data, rows)
-  data[c("x", "covariates", "offset", "row_names", "weights", "response")] <-
-    list(
-      part$x, part$covariates, part$offset, part$names, data$weights[rows],
-      response
-    )
-  data
+  data$response <- take_response(data$response, rows)
+  family_of(data)$check(data$response, "these rows of `y`")
+  by_row <- c("x", "covariates", "offset", "row_names", "weights")
+  replace(data, by_row, take_rows(data[by_row], rows))
 }
 
 #' Training rows in the form that `prepare_rows()` gives
@@ -102,17 +93,10 @@ take_rows <- function(rows, index) {
 #' Which columns carry no information: one value throughout, or all missing
 #' @noRd
 constant_columns <- function(x) {
-  first <- x[1L, ]
-  # A few rows clear nearly every column without a pass over the matrix.
-  open <- seq_len(ncol(x))
-  for (row in seq_len(min(nrow(x), 16L))[-1L]) {
-    same <- x[row, open] == first[open]
-    open <- open[is.na(same) | same]
-  }
-  constant <- logical(ncol(x))
-  constant[open] <- vapply(open, function(j) {
-    column <- x[, j]
-    if (anyNA(column)) all(is.na(column)) else all(column == first[[j]])
-  }, logical(1L))
+  # Two rows clear most columns without a pass over the matrix.
+  constant <- unname(!(x[1L, ] != x[nrow(x), ]) %in% TRUE)
+  constant[constant] <- vapply(which(constant), function(j) {
+    all(is.na(x[, j])) || isTRUE(all(x[, j] == x[1L, j]))
+  }, NA)
   constant
 }

@@ -19,15 +19,26 @@ take_features <- function(features, positions) {
   }
 }
 
-#' Some features as a named list of columns
+#' Some features, by position or name, as a named list of columns
 #' @noRd
-feature_list <- function(features, positions) {
-  columns <- if (is.list(features)) {
-    features[positions]
-  } else {
-    lapply(positions, function(j) unname(features[, j]))
+feature_list <- function(features, chosen) {
+  names <- feature_names(features)
+  if (is.character(chosen)) chosen <- match(chosen, names)
+  stats::setNames(table_columns(take_features(features, chosen)), names[chosen])
+}
+
+#' The columns of a table, a matrix or a vector, as a list
+#' @noRd
+table_columns <- function(x) {
+  if (is.list(x) || inherits(x, "DataFrame")) {
+    return(as.list(x))
   }
-  stats::setNames(columns, feature_names(features)[positions])
+  if (length(dim(x)) != 2L) {
+    return(list(x))
+  }
+  x <- unclass(as.matrix(x))
+  columns <- lapply(seq_len(ncol(x)), function(j) unname(x[, j]))
+  stats::setNames(columns, colnames(x))
 }
 
 #' Spread columns that are themselves matrices, such as `poly()` gives
@@ -40,15 +51,8 @@ flatten_features <- function(features) {
 }
 
 spread_column <- function(column, name) {
-  if (length(dim(column)) != 2L) {
-    return(stats::setNames(list(column), name))
-  }
-  parts <- if (is.data.frame(column)) {
-    as.list(column)
-  } else {
-    feature_list(unclass(as.matrix(column)), seq_len(ncol(column)))
-  }
-  inner <- fill_names(colnames(column), length(parts), "")
+  parts <- table_columns(if (is.null(dim(column))) list(column) else column)
+  inner <- fill_names(names(parts), length(parts), "")
   # Columns with names of their own, such as genes, keep them.
   if (identical(inner, as.character(seq_along(parts)))) {
     inner <- if (length(parts) == 1L) name else paste0(name, inner)
@@ -61,69 +65,50 @@ spread_column <- function(column, name) {
 read_predictors <- function(features, labels) {
   levels <- vector("list", length(labels))
   n_levels <- integer(length(labels))
-  if (is.list(features)) {
-    for (j in which(categorical_columns(features, labels, "X"))) {
-      levels[[j]] <- predictor_levels(features[[j]], labels[[j]])
-      if (!is.ordered(features[[j]])) n_levels[[j]] <- length(levels[[j]])
-    }
-    # Two levels need no subset rule: their codes split as numbers do.
-    n_levels[n_levels < 3L] <- 0L
-  }
-  list(
-    x = encode_features(features, levels, labels, "X"),
-    levels = levels,
-    n_levels = n_levels
-  )
-}
-
-#' Which columns are factors or text; anything else must be numbers
-#' @noRd
-categorical_columns <- function(columns, labels, arg) {
-  categorical <- !vapply(columns, is.numeric, NA) &
-    !vapply(columns, is.logical, NA)
-  for (j in which(categorical)) {
-    if (!is.factor(columns[[j]]) && !is.character(columns[[j]])) {
-      abort_ogbart(c(
-        paste(
-          "Column {list_few(labels[j])} of {.arg {arg}} is",
-          "{.cls {class(columns[[j]])}}."
-        ),
-        i = "Make it numeric, logical, a factor or text."
-      ))
+  categorical <- function(x) is.factor(x) || is.character(x)
+  for (j in if (is.list(features)) which(vapply(features, categorical, NA))) {
+    column <- features[[j]]
+    if (is.ordered(column)) {
+      levels[[j]] <- setdiff(check_encoding(levels(column), labels[j]), NA)
+    } else {
+      # Sorted, so that neither the order of the levels nor text in place of a
+      # factor changes the fit.
+      seen <- column_levels(column, labels[j])
+      levels[[j]] <- if (length(seen) > 0L) sort_text(seen) else NA_character_
+      # Two levels need no subset rule: their codes split as numbers do.
+      n_levels[[j]] <- length(seen) * (length(seen) > 2L)
     }
   }
-  unname(categorical)
-}
-
-#' Unordered levels are sorted alike in every locale, so that neither their
-#' order nor text in place of a factor changes the fit.
-#' @noRd
-predictor_levels <- function(column, label) {
-  check_encoding(unique(column), label)
-  if (is.ordered(column)) {
-    return(setdiff(levels(column), NA))
-  }
-  levels <- sorted_values(column)
-  if (is.character(column)) check_text_column(levels, length(column), label)
-  if (length(levels) > 50L) {
+  if (any(n_levels > 50L)) {
+    j <- which.max(n_levels)
     abort_ogbart(c(
-      "Column {list_few(label)} has {length(levels)} levels; the limit is 50.",
+      "Column {list_few(labels[j])} has {n_levels[j]} levels; the limit is 50.",
       i = "Merge levels, make it an ordered factor, or leave it out."
     ))
   }
-  if (length(levels) > 0L) levels else NA_character_
+  x <- encode_features(features, levels, labels, "X")
+  list(x = x, levels = levels, n_levels = n_levels)
 }
 
-sorted_values <- function(column) {
-  sort(enc2utf8(unique(as.character(column))), method = "radix")
+#' The levels that occur: a factor's in their order, those of text sorted
+#' @noRd
+column_levels <- function(column, label) {
+  if (is.factor(column)) {
+    check_encoding(levels(factor(column)), label)
+  } else if (is.character(column)) {
+    levels <- sort_text(check_encoding(unique(column), label))
+    if (length(levels) > 10L) check_text_column(levels, length(column), label)
+    levels
+  }
 }
+
+#' The same order in every locale
+#' @noRd
+sort_text <- function(text) sort(enc2utf8(text), method = "radix")
 
 #' Text with many values is seldom meant as a factor
 #' @noRd
 check_text_column <- function(values, n, label) {
-  if (length(values) <= 10L) {
-    return(invisible())
-  }
   number <- grepl("^ *[-+]?[0-9.,]+([eE][-+]?[0-9]+)? *$", values)
   if (mean(number) > 0.5) {
     abort_ogbart(c(
@@ -159,48 +144,39 @@ encode_features <- function(features, levels, labels, arg) {
 }
 
 level_codes <- function(column, levels, label, arg) {
-  values <- as.character(column)
-  codes <- match(values, levels, incomparables = NA)
-  unseen <- unique(values[is.na(codes) & !is.na(values)])
+  unseen <- setdiff(as.character(column), c(levels, NA))
   if (length(unseen) > 0L) {
     abort_ogbart(c(
-      paste(
-        "Column {list_few(label)} of {.arg {arg}} has levels that the fit has",
-        "not seen: {list_few(unseen)}."
-      ),
-      i = "The fit knows {list_few(levels, 10)}."
+      "Column {list_few(label)} of {.arg {arg}} has levels new to the fit.",
+      x = "It has {list_few(unseen)}; the fit knows {list_few(levels, 10)}."
     ))
   }
-  codes
+  match(as.character(column), levels, incomparables = NA)
 }
 
 bind_numeric_columns <- function(columns, labels, arg) {
-  text <- which(categorical_columns(columns, labels, arg))
-  text <- text[!vapply(columns[text], function(x) all(is.na(x)), NA)]
-  if (length(text) > 0L) {
-    abort_ogbart(
-      "These columns of {.arg {arg}} must be numeric: {list_few(labels[text])}."
-    )
+  usable <- vapply(columns, function(x) {
+    is.numeric(x) || is.logical(x) || (is.atomic(x) && all(is.na(x)))
+  }, NA)
+  if (!all(usable)) {
+    abort_ogbart(c(
+      "In {.arg {arg}}, these must be numeric: {list_few(labels[!usable])}.",
+      x = "The first is {.cls {class(columns[!usable][[1]])}}."
+    ))
   }
   shape <- c(length(columns[[1L]]), length(columns))
   check_input_size(shape, arg)
   x <- vapply(columns, as.double, double(shape[[1L]]), USE.NAMES = FALSE)
-  dim(x) <- shape
-  dimnames(x) <- list(NULL, names(columns))
-  x
+  structure(x, dim = shape, dimnames = list(NULL, names(columns)))
 }
 
 check_no_infinity <- function(x, labels, arg) {
   # The sum allocates nothing, and is finite for nearly all valid input.
-  if (is.finite(sum(x, na.rm = TRUE))) {
-    return(invisible())
-  }
-  cells <- which(is.infinite(x), arr.ind = TRUE)
-  if (nrow(cells) > 0L) {
+  if (!is.finite(sum(x, na.rm = TRUE)) && any(is.infinite(x))) {
     abort_ogbart(c(
       "{.arg {arg}} has infinite values.",
-      x = "Columns: {list_few(labels[unique(cells[, 2])])}.",
-      x = "Rows: {list_few(sort(unique(cells[, 1])))}.",
+      x = "Columns: {list_few(labels[colSums(is.infinite(x)) > 0])}.",
+      x = "Rows: {list_few(which(rowSums(is.infinite(x)) > 0))}.",
       i = "The logarithm of zero is a common cause."
     ))
   }

@@ -3,8 +3,7 @@
 #' `terms()` builds a variables-by-terms matrix, which is too large at 20,000
 #' columns, so the formula is read here. `weights` and `offset` are quosures.
 #' @noRd
-formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
-                           offset = NULL, assay = NULL) {
+formula_inputs <- function(formula, data, covariates, weights, offset, assay) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
     abort_ogbart("The formula needs a response, as in {.code y ~ .}.")
   }
@@ -16,28 +15,22 @@ formula_inputs <- function(formula, data, covariates = NULL, weights = NULL,
   covariates <- read_covariates(covariates, samples)
   offset <- formula_offset(parts$offsets, offset, samples, env)
   reserved <- c(
-    all.vars(response), covariates$taken, offset$variables,
+    all.vars(response), covariates$taken, term_variables(offset$terms),
     weights_column(weights)
   )
   picked <- picked_columns(response, samples, env)
   if (!any(all.vars(response) %in% variable_names(samples))) {
-    picked <- c(picked, spread_column(y, "y"))
+    picked <- c(picked, spread_column(y$value, "y"))
   }
   predictors <- formula_predictors(parts, reserved, picked, samples, env)
-  if (any(all.vars(response) %in% parts$added[!parts$computed])) {
+  predictors$recipe[c("offset", "response")] <- list(offset$terms, y$term)
+  if (any(all.vars(response) %in% parts$added)) {
     abort_ogbart("The response is also on the right of the formula.")
   }
   if (!is.null(covariates)) covariates$taken <- character()
   list(
-    X = predictors$x,
-    y = y$value,
-    covariates = covariates,
-    weights = compile_argument(weights, samples, "weights")$value,
-    offset = offset$value,
-    recipe = list(
-      predictors = predictors$terms, offset = offset$terms,
-      response = y$term, assay = samples$assay
-    )
+    X = predictors, y = y$value, covariates = covariates, offset = offset$value,
+    weights = compile_argument(weights, samples, "weights")$value
   )
 }
 
@@ -59,9 +52,6 @@ picked_columns <- function(call, samples, env) {
 #' The positions of the features that equal one of `columns`
 #' @noRd
 copies_of <- function(columns, features) {
-  if (length(columns) == 0L) {
-    return(integer())
-  }
   Filter(function(j) {
     feature <- if (is.list(features)) features[[j]] else features[, j]
     any(vapply(columns, same_values, NA, feature))
@@ -80,50 +70,44 @@ formula_samples <- function(formula, data, assay) {
   new_samples(list(), NROW(y), given_row_names(y), "data")
 }
 
-#' The right side as the `calls` that are `added` (their labels), whether each
-#' is `computed`, the labels `removed`, and the `offsets`
+#' The right side as the `calls` that are `added` (their labels), the labels
+#' `removed`, the names removed but never added (`unused`), and the `offsets`
 #' @noRd
 formula_parts <- function(rhs) {
   signed <- signed_terms(rhs)
   intercept <- vapply(signed$calls, is.numeric, NA)
   calls <- signed$calls[!intercept]
   plus <- signed$plus[!intercept]
-  lapply(Filter(is.call, calls[plus]), check_not_special)
-  crossed <- Filter(
-    function(call) rlang::is_call(call, c(":", "*", "^", "/", "%in%")),
-    calls
+  lapply(Filter(is.call, calls), check_tree_term)
+  labels <- vapply(calls, term_label, "")
+  removed <- labels[!plus & !duplicated(labels, fromLast = TRUE)]
+  added <- plus & !labels %in% removed & !duplicated(paste(plus, labels))
+  offset <- vapply(calls, rlang::is_call, NA, "offset", 1L, c("", "stats"))
+  list(
+    calls = calls[added & !offset],
+    added = labels[added & !offset],
+    removed = removed,
+    unused = setdiff(labels[!plus & vapply(calls, is.name, NA)], labels[plus]),
+    offsets = lapply(calls[added & offset], `[[`, 2L)
   )
-  if (length(crossed) > 0L) {
+}
+
+check_tree_term <- function(call) {
+  check_not_special(call)
+  if (rlang::is_call(call, c(":", "*", "^", "/", "%in%"))) {
     abort_ogbart(c(
-      "The formula cannot hold {.code {term_label(crossed[[1]])}}.",
+      "The formula cannot hold {.code {term_label(call)}}.",
       i = "The trees find interactions themselves: join variables with `+`.",
       i = "Put arithmetic inside {.fn I}."
     ))
   }
-  labels <- vapply(calls, term_label, "")
-  removed <- labels[!plus & !duplicated(labels, fromLast = TRUE)]
-  added <- plus & !labels %in% removed & !duplicated(paste(plus, labels))
-  computed <- vapply(calls, is.call, NA)
-  offset <- computed
-  offset[computed] <- vapply(
-    calls[computed], rlang::is_call, NA, "offset",
-    n = 1L, ns = c("", "stats")
-  )
-  list(
-    calls = calls[added & !offset],
-    added = labels[added & !offset],
-    computed = computed[added & !offset],
-    removed = removed,
-    unused = setdiff(labels[!plus & !computed], labels[plus]),
-    offsets = lapply(calls[added & offset], `[[`, 2L)
-  )
 }
 
 #' Split at `+` and `-`. A long sum nests to the left, so that side is a loop.
 #' @noRd
 signed_terms <- function(rhs, plus = TRUE) {
   pieces <- list()
-  while (is_sum(rhs)) {
+  while (rlang::is_call(rhs, c("+", "-", "("))) {
     sign <- xor(plus, identical(rhs[[1L]], quote(`-`)))
     pieces[[length(pieces) + 1L]] <- signed_terms(rhs[[length(rhs)]], sign)
     rhs <- if (length(rhs) == 3L) rhs[[2L]] else 1
@@ -135,12 +119,7 @@ signed_terms <- function(rhs, plus = TRUE) {
   )
 }
 
-is_sum <- function(call) {
-  is.call(call) && is.name(call[[1L]]) &&
-    as.character(call[[1L]]) %in% c("+", "-", "(")
-}
-
-#' The predictors in the formula's order, and `terms` for the computed ones
+#' The predictors as samples, in the formula's order, with their recipe
 #' @param reserved Columns that `.` leaves out.
 #' @param picked The response's values, which `.` leaves out under any name.
 #' @noRd
@@ -157,7 +136,7 @@ formula_predictors <- function(parts, reserved, picked, samples, env) {
   compiled <- compile_terms(parts$calls[computed], samples, env)
 
   features <- join_features(samples$features, compiled$values)
-  response <- copies_of(picked, features)
+  response <- if (length(picked) > 0L) copies_of(picked, features)
   positions <- namesakes(columns)[match(parts$added, columns)]
   positions[dot] <- list(
     setdiff(which(!columns %in% c(reserved, parts$removed)), response)
@@ -173,22 +152,23 @@ formula_predictors <- function(parts, reserved, picked, samples, env) {
   x <- take_features(features, positions)
   if (is.list(x)) {
     names(x) <- feature_names(features)[positions]
-    rows <- samples$names
-    if (is.null(rows) || anyDuplicated(rows)) rows <- .set_row_names(samples$n)
-    x <- structure(x, class = "data.frame", row.names = rows)
   } else if (!samples$named) {
     colnames(x) <- columns[positions]
   }
-  list(x = x, terms = compiled$terms)
+  replace(
+    samples, c("features", "named", "recipe"),
+    list(x, TRUE, list(predictors = compiled$terms))
+  )
 }
 
-#' The features followed by computed columns
+#' The features followed by computed columns, which replace their namesakes
 #' @noRd
 join_features <- function(features, computed) {
   if (length(computed) == 0L) {
     return(features)
   }
-  c(feature_list(features, seq_along(feature_names(features))), computed)
+  others <- which(!feature_names(features) %in% names(computed))
+  c(feature_list(features, others), computed)
 }
 
 #' The sum of the formula's `offset()` terms and the `offset` argument
@@ -199,11 +179,9 @@ formula_offset <- function(calls, argument, samples, env) {
     list(compile_argument(argument, samples, "offset"))
   )
   compiled <- Filter(function(part) !is.null(part$value), compiled)
-  terms <- lapply(compiled, `[[`, "term")
   list(
     value = sum_offsets(lapply(compiled, `[[`, "value"), samples),
-    terms = terms,
-    variables = term_variables(terms)
+    terms = lapply(compiled, `[[`, "term")
   )
 }
 
@@ -212,9 +190,6 @@ sum_offsets <- function(values, samples) {
 }
 
 compile_argument <- function(argument, samples, label) {
-  if (!rlang::is_quosure(argument)) {
-    return(list(value = argument, term = column_term(label)))
-  }
   compile_term(
     rlang::quo_squash(argument), samples, rlang::quo_get_env(argument), label
   )
@@ -223,7 +198,7 @@ compile_argument <- function(argument, samples, label) {
 #' The column that `weights = w` or `weights = data$w` names
 #' @noRd
 weights_column <- function(weights) {
-  call <- if (rlang::is_quosure(weights)) rlang::quo_squash(weights)
+  call <- rlang::quo_squash(weights)
   if (rlang::is_call(call, "$")) call <- call[[3L]]
   if (is.name(call)) as.character(call)
 }

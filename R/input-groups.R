@@ -46,24 +46,16 @@ certain_positions <- function(groups) {
 }
 
 groups_from_labels <- function(labels, columns) {
-  label <- as.character(labels)
-  label[is.na(labels) | label == ""] <- NA
-  label <- factor(label, levels = unique(label))
-  by_name <- any(names(labels) %in% columns) &&
-    !identical(names(labels), columns)
-  if (by_name) {
-    return(split(names(labels), label))
+  if (any(names(labels) %in% columns) && !identical(names(labels), columns)) {
+    return(split_pairs(names(labels), labels))
   }
   if (length(labels) != length(columns)) {
     abort_ogbart(c(
-      paste(
-        "{.arg groups} has {count_of(length(labels), 'label')} for",
-        "{count_of(length(columns), 'column')}."
-      ),
-      i = "Give one label a column, or a list with one element a group."
+      "There are {length(labels)} label{?s} for {length(columns)} column{?s}.",
+      i = "{.arg groups} needs one label a column, or one list element a group."
     ))
   }
-  certain_positions(split(seq_along(columns), label))
+  certain_positions(split_pairs(seq_along(columns), labels))
 }
 
 groups_from_table <- function(table, columns, named) {
@@ -86,27 +78,7 @@ groups_from_table <- function(table, columns, named) {
 }
 
 groups_from_incidence <- function(table, columns, named) {
-  cells <- incidence_cells(table)
-  members <- colnames(table)
-  by_name <- named && !is.null(members) && !identical(members, columns)
-  if (!by_name && ncol(table) != length(columns)) {
-    abort_ogbart(c(
-      paste(
-        "The incidence matrix {.arg groups} has",
-        "{count_of(ncol(table), 'column')} for",
-        "{count_of(length(columns), 'variable')}."
-      ),
-      i = "It needs groups in rows and variables in columns. Is it transposed?"
-    ))
-  }
-  if (!by_name) members <- seq_along(columns)
-  groups <- split_by_code(members[cells[, 2L]], cells[, 1L], nrow(table))
-  certain_positions(stats::setNames(groups, rownames(table)))
-}
-
-#' Rows and columns of the ones; a sparse matrix stays sparse
-#' @noRd
-incidence_cells <- function(table) {
+  # A sparse matrix stays sparse.
   locate <- if (inherits(table, "Matrix")) Matrix::which else which
   cells <- locate(table != 0, arr.ind = TRUE)
   if (anyNA(table) || any(table[cells] != 1)) {
@@ -115,7 +87,17 @@ incidence_cells <- function(table) {
       i = "Pass pairs of group and member as a data frame."
     ))
   }
-  cells
+  members <- colnames(table)
+  by_name <- named && !is.null(members) && !identical(members, columns)
+  if (!by_name && ncol(table) != length(columns)) {
+    abort_ogbart(c(
+      "{.arg groups} has {ncol(table)} column{?s}, not {length(columns)}.",
+      i = "It needs groups in rows and variables in columns. Is it transposed?"
+    ))
+  }
+  if (!by_name) members <- seq_along(columns)
+  groups <- split_by_code(members[cells[, 2L]], cells[, 1L], nrow(table))
+  certain_positions(stats::setNames(groups, rownames(table)))
 }
 
 MSIGDBR_IDS <- c("gene_symbol", "entrez_gene", "ncbi_gene", "ensembl_gene")
@@ -164,11 +146,7 @@ count_matches <- function(ids, columns) {
 }
 
 split_pairs <- function(member, group) {
-  group <- as.character(group)
-  known <- !is.na(group) & nzchar(group)
-  names <- unique(group[known])
-  keep <- known & !is.na(member)
-  if (is.factor(member)) member <- as.character(member)
-  parts <- split_by_code(member[keep], match(group[keep], names), length(names))
-  stats::setNames(parts, names)
+  names <- setdiff(as.character(group[!is.na(group)]), "")
+  group <- factor(group, names)
+  split(as.vector(member)[!is.na(member)], group[!is.na(member)])
 }

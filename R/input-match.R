@@ -12,8 +12,13 @@ match_groups <- function(groups, columns) {
 
   positions <- as.double(unlist(groups[!by_name], use.names = FALSE))
   position_group <- group[!by_name[group]]
-  if (!certain) {
-    check_positions(positions, names[position_group], length(columns))
+  bad <- !positions %in% seq_along(columns)
+  if (any(bad)) {
+    abort_ogbart(c(
+      "Positions in {.arg groups} must be whole, from 1 to {length(columns)}.",
+      x = "{list_few(names[position_group[bad][1]])} has {positions[bad][1]}.",
+      i = "If these are identifiers, such as Entrez ids, pass them as text."
+    ))
   }
 
   members <- as.character(unlist(groups[by_name], use.names = FALSE))
@@ -56,10 +61,7 @@ group_members <- function(members, name, n_columns) {
   } else if (is.logical(members) && length(members) == n_columns) {
     which(members)
   } else {
-    abort_ogbart(paste(
-      "Group {list_few(name)} must hold column names or positions, not",
-      "{.cls {class(members)}}."
-    ))
+    abort_ogbart("Group {list_few(name)} must hold column names or positions.")
   }
 }
 
@@ -72,22 +74,6 @@ distinct_pairs <- function(group, item) {
   item <- item[sorted]
   fresh <- diff(c(0L, group)) != 0L | diff(c(0L, item)) != 0L
   list(group = group[fresh], item = item[fresh])
-}
-
-check_positions <- function(positions, group_names, n_columns) {
-  bad <- which(!positions %in% seq_len(n_columns))
-  if (length(bad) > 0L) {
-    abort_ogbart(c(
-      "Positions in {.arg groups} must be whole numbers from 1 to {n_columns}.",
-      x = paste(
-        "Found {list_few(unique(positions[bad]))} in",
-        "{list_few(unique(group_names[bad]))}."
-      ),
-      i = if (any(positions > n_columns, na.rm = TRUE)) {
-        "If these are identifiers, such as Entrez ids, pass them as text."
-      }
-    ))
-  }
 }
 
 #' Numbers that name columns and cannot all be positions are identifiers; if
@@ -127,26 +113,21 @@ match_names <- function(members, columns) {
   column <- match(members, columns)
   exact <- !is.na(column)
   ambiguous <- logical(length(members))
-  if (!all(exact)) {
-    distinct <- which(!duplicated(columns))
-    targets <- trim_spaces(columns[distinct])
-    sources <- trim_spaces(members)
-    for (spelling in loose_spellings()) {
-      open <- which(is.na(column) & !ambiguous)
-      if (length(open) == 0L) break
-      keys <- spelling$member(sources[open])
-      target_keys <- spelling$column(targets)
-      hit <- match(keys, target_keys)
-      # Two genes, such as "A-B" and "A/B", can be damaged into one name.
-      rivals <- keys[!duplicated(tolower(sources[open]))]
-      shared <- c(
-        target_keys[duplicated(target_keys)], rivals[duplicated(rivals)]
-      )
-      # Case can tell genes apart: Reactome lists HIV's "tat" beside "TAT".
-      claimed <- spelling$folds & distinct[hit] %in% column[exact]
-      ambiguous[open] <- !is.na(hit) & (keys %in% shared | claimed)
-      column[open] <- replace(distinct[hit], ambiguous[open], NA)
-    }
+  distinct <- which(!duplicated(columns))
+  for (spelling in loose_spellings()) {
+    open <- which(is.na(column) & !ambiguous)
+    if (length(open) == 0L) break
+    sources <- trim_spaces(members[open])
+    keys <- spelling$member(sources)
+    targets <- spelling$column(trim_spaces(columns[distinct]))
+    hit <- match(keys, targets)
+    # Two genes, such as "A-B" and "A/B", can be damaged into one name.
+    rivals <- keys[!duplicated(tolower(sources))]
+    shared <- c(targets[duplicated(targets)], rivals[duplicated(rivals)])
+    # Case can tell genes apart: Reactome lists HIV's "tat" beside "TAT".
+    claimed <- spelling$folds & distinct[hit] %in% column[exact]
+    ambiguous[open] <- !is.na(hit) & (keys %in% shared | claimed)
+    column[open] <- replace(distinct[hit], ambiguous[open], NA)
   }
   list(
     column = column, inexact = !exact & !is.na(column), ambiguous = ambiguous
@@ -176,38 +157,16 @@ abort_no_match <- function(listed, columns, samples) {
     "No member of {.arg groups} matches a column of {.arg X}.",
     x = "{.arg groups} names {list_few(members)}.",
     x = if (samples$named) "{.arg X} has {list_few(columns)}.",
-    i = "{no_match_cause(listed, members, columns, samples)}"
+    i = if (any(members %in% samples$names)) {
+      "They match its row names, so X is transposed: samples go in rows."
+    } else if (!samples$named) {
+      "X has no column names. Add them, or give positions as numbers."
+    } else if (any(listed$names %in% columns)) {
+      "The names of the groups match instead: is `groups` transposed?"
+    } else if (length(listed$ambiguous) > 0L) {
+      "Some fit several columns but for case or punctuation: spell them out."
+    } else {
+      "Both need one species and kind of id: symbol, Entrez, Ensembl or probe."
+    }
   ))
-}
-
-no_match_cause <- function(listed, members, columns, samples) {
-  kinds <- c(identifier_kind(members), identifier_kind(columns))
-  if (any(members %in% samples$names)) {
-    "They match its row names, so X is transposed: samples go in rows."
-  } else if (!samples$named) {
-    "X has no column names. Add them, or give positions as numbers."
-  } else if (any(listed$names %in% columns)) {
-    "The names of the groups match instead: is `groups` transposed?"
-  } else if (length(listed$ambiguous) > 0L) {
-    "Some fit several columns, but for case or punctuation: spell them exactly."
-  } else if (kinds[[1L]] != kinds[[2L]]) {
-    sprintf(
-      "The identifiers differ: %s in `groups` and %s in X. Convert one side.",
-      kinds[[1L]], kinds[[2L]]
-    )
-  } else {
-    "They probably use other identifiers, or come from another species."
-  }
-}
-
-identifier_kind <- function(ids) {
-  patterns <- c(
-    "Entrez ids" = "^X?[0-9]+$",
-    "Ensembl ids" = "^ENS[A-Z]*[0-9.]+$",
-    "probe ids" = "_at$|^ILMN_|^A_[0-9]+_P"
-  )
-  share <- vapply(
-    patterns, function(p) mean(grepl(p, ids, useBytes = TRUE)), numeric(1L)
-  )
-  c(names(patterns)[share > 0.5], "symbols or other names")[[1L]]
 }

@@ -2,7 +2,10 @@
 #' @noRd
 list_few <- function(x, n = 5L) {
   shown <- utils::head(x, n)
-  if (!is.numeric(x)) shown <- paste0("\"", valid_text(shown), "\"")
+  if (!is.numeric(x)) {
+    text <- iconv(enc2utf8(as.character(shown)), "UTF-8", "UTF-8", sub = "byte")
+    shown <- paste0("\"", text, "\"")
+  }
   paste0(
     paste(shown, collapse = ", "),
     if (length(x) > n) paste(" and", with_commas(length(x) - n), "more")
@@ -19,12 +22,6 @@ count_of <- function(n, noun) {
   paste0(with_commas(n), " ", noun, if (n != 1L) "s")
 }
 
-#' Text that string functions accept, whatever bytes it held
-#' @noRd
-valid_text <- function(x) {
-  iconv(enc2utf8(as.character(x)), "UTF-8", "UTF-8", sub = "byte")
-}
-
 trim_spaces <- function(x) {
   trimws(x, whitespace = "[\\h\\v]")
 }
@@ -38,15 +35,6 @@ fill_names <- function(names, n, prefix) {
   as.vector(names)
 }
 
-#' For each name, how many times it has appeared so far
-#' @noRd
-name_occurrence <- function(names) {
-  first <- match(names, names)
-  occurrence <- integer(length(names))
-  occurrence[order(first)] <- sequence(tabulate(first, length(names)))
-  occurrence
-}
-
 #' A list that holds, at each name's first position, all of its positions
 #' @noRd
 namesakes <- function(names) {
@@ -57,10 +45,9 @@ namesakes <- function(names) {
 #' @noRd
 distinct_labels <- function(names) {
   repeated <- names %in% names[duplicated(names)]
-  if (!any(repeated)) {
-    return(names)
-  }
-  numbered <- paste0(names, " [", name_occurrence(names), "]")[repeated]
+  twins <- names[repeated]
+  occurrence <- stats::ave(seq_along(twins), twins, FUN = seq_along)
+  numbered <- sprintf("%s [%d]", twins, occurrence)
   names[repeated] <- unique_beside(numbered, names[!repeated])
   names
 }
@@ -74,9 +61,5 @@ unique_beside <- function(names, taken) {
 #' `split()` by a code in `1..n`, keeping empty parts
 #' @noRd
 split_by_code <- function(x, code, n) {
-  parts <- structure(
-    as.integer(code),
-    levels = as.character(seq_len(n)), class = "factor"
-  )
-  unname(split(x, parts))
+  unname(split(x, factor(as.integer(code), seq_len(n))))
 }

@@ -5,56 +5,51 @@
 #   named       whether the features came with names
 #   assay       the name of the assay that was read (or NULL)
 #   arg         the argument's name, for messages
+#   recipe      from a formula, the terms that make its features and offset
 
-#' @noRd
 read_samples <- function(x, assay, arg) {
   if (has_assays(x)) {
     return(read_experiment(x, assay, arg))
   }
   if (!is.null(assay)) {
-    abort_ogbart(paste(
-      "{.arg assay} applies only when {.arg {arg}} is a SummarizedExperiment",
-      "or an ExpressionSet."
-    ))
+    abort_ogbart("{.arg assay} applies only to Bioconductor's containers.")
+  }
+  if (inherits(x, "ogbart_samples")) {
+    return(x)
   }
   if (inherits(x, c("data.frame", "DataFrame"))) {
-    check_input_size(dim(x), arg)
     return(new_samples(as.list(x), nrow(x), given_row_names(x), arg))
   }
   if (rlang::is_bare_list(x)) {
-    return(read_column_list(x, arg))
+    n <- unique(vapply(x, NROW, integer(1L)))
+    if (length(n) != 1L) {
+      abort_ogbart("{.arg {arg}} is a list, but not of equally long columns.")
+    }
+    return(new_samples(x, n, NULL, arg))
   }
-  x <- as_feature_matrix(x, arg)
+  x <- as_feature_matrix(plain_values(x), arg)
   new_samples(x, nrow(x), rownames(x), arg)
 }
 
 new_samples <- function(features, n, names, arg) {
+  if (is.list(features)) {
+    check_input_size(c(n, length(features)), arg)
+    features <- plain_columns(features)
+  }
   given <- if (is.list(features)) names(features) else colnames(features)
   check_encoding(c(given, names), arg)
-  if (is.list(features)) features <- plain_columns(features)
-  list(
+  structure(class = "ogbart_samples", list(
     features = features, annotation = list(), n = n, names = names,
     named = !is.null(given), assay = NULL, arg = arg
-  )
-}
-
-read_column_list <- function(x, arg) {
-  n <- unique(vapply(x, NROW, numeric(1L)))
-  if (length(n) != 1L) {
-    abort_ogbart("{.arg {arg}} is a list, but not of equally long columns.")
-  }
-  check_input_size(c(n, length(x)), arg)
-  new_samples(x, as.integer(n), NULL, arg)
+  ))
 }
 
 as_feature_matrix <- function(x, arg) {
-  x <- plain_values(x)
   if (is.numeric(x) && length(dim(x)) < 2L) x <- as.matrix(x)
   if (length(dim(x)) != 2L) {
-    abort_ogbart(paste(
-      "{.arg {arg}} must be a matrix, a data frame, a SummarizedExperiment or",
-      "an ExpressionSet, not {.cls {class(x)}}."
-    ))
+    abort_ogbart(
+      "{.arg {arg}} must be a matrix or a data frame, not {.cls {class(x)}}."
+    )
   }
   check_input_size(dim(x), arg)
   if (!is.matrix(x)) x <- as.matrix(x)
@@ -73,21 +68,9 @@ as_feature_matrix <- function(x, arg) {
 check_input_size <- function(dim, arg) {
   if (any(dim > 1e6) || prod(dim) > .Machine$integer.max) {
     abort_ogbart(c(
-      paste(
-        "{.arg {arg}} is too large: {count_of(dim[[1]], 'row')} by",
-        "{count_of(dim[[2]], 'column')}."
-      ),
-      i = paste(
-        "The limits are 1,000,000 rows, 1,000,000 columns and 2,147,483,647",
-        "cells."
-      )
+      "{.arg {arg}} is too large: it has {with_commas(dim)} rows and columns.",
+      i = "The limits are 1,000,000 rows or columns, and 2,147,483,647 cells."
     ), "size")
-  }
-}
-
-check_not_empty <- function(samples) {
-  if (samples$n < 2L || length(samples$features) == 0L) {
-    abort_ogbart("{.arg {samples$arg}} needs at least two rows and one column.")
   }
 }
 
@@ -109,40 +92,21 @@ check_aligned <- function(value, samples, arg) {
   n <- NROW(value)
   if (n != samples$n) {
     abort_ogbart(c(
-      paste(
-        "{.arg {arg}} has {count_of(n, 'value')}, but {.arg {samples$arg}} has",
-        "{count_of(samples$n, 'row')}."
-      ),
+      "{.arg {arg}} has {n} value{?s}, for {samples$n} row{?s}.",
       i = if (n == length(feature_names(samples$features))) {
-        "That is its number of columns. Is it transposed? Samples go in rows."
+        "{.arg {samples$arg}} has as many columns. Is it transposed?"
       }
     ))
   }
-  check_same_order(given_row_names(value), samples, arg)
-}
-
-#' Stop if names put a sample in different rows on the two sides
-#' @noRd
-check_same_order <- function(names, samples, arg) {
-  rows <- samples$names
-  if (is.null(names) || is.null(rows) || identical(names, rows)) {
-    return(invisible())
+  names <- check_encoding(given_row_names(value), arg)
+  rows <- as.character(samples$names)
+  moved <- if (length(names) == length(rows) && !identical(names, rows)) {
+    c(moved_rows(names, rows), moved_rows(sample_key(names), sample_key(rows)))
   }
-  check_encoding(names, arg)
-  moved <- c(
-    moved_rows(names, rows),
-    moved_rows(sample_key(names), sample_key(rows))
-  )
   if (length(moved) > 0L) {
     abort_ogbart(c(
-      paste(
-        "The names of {.arg {arg}} put the rows of {.arg {samples$arg}} in",
-        "another order."
-      ),
-      x = paste(
-        "Row {moved[[1]]} is {list_few(names[moved[[1]]])} in one and",
-        "{list_few(rows[moved[[1]]])} in the other."
-      ),
+      "{.arg {arg}} names the rows of {.arg {samples$arg}} in another order.",
+      x = "Row {moved[1]} is both {.val {c(names[moved[1]], rows[moved[1]])}}.",
       i = "Reorder {.arg {arg}}, or remove its names if the order is right."
     ))
   }
@@ -194,12 +158,7 @@ read_sample_vector <- function(value, samples, arg) {
 check_each_row <- function(bad, arg, problem, hint = NULL) {
   rows <- which(bad)
   if (length(rows) > 0L) {
-    abort_ogbart(c(
-      paste(
-        "{.arg {arg}} {problem} in {cli::qty(length(rows))}row{?s}",
-        "{list_few(rows)}."
-      ),
-      i = hint
-    ))
+    rows <- paste(ngettext(length(rows), "row", "rows"), list_few(rows))
+    abort_ogbart(c("{.arg {arg}} {problem} in {rows}.", i = hint))
   }
 }

@@ -50,4 +50,5 @@ check_encoding <- function(text, arg) {
       i = "Read the file with its {.arg fileEncoding}, or use {.fn iconv}."
     ))
   }
+  invisible(text)
 }

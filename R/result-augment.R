@@ -68,8 +68,7 @@ response_in <- function(fit, newdata, assay = NULL) {
   if (is.null(term)) {
     return(NULL)
   }
-  layout <- replace(fit$data$layout, "assay", list(fit$data$recipe$assay))
-  samples <- read_new_samples(newdata, assay, layout, by_position = FALSE)
+  samples <- read_new_samples(newdata, assay, fit$data$layout)
   if (all(term$variables %in% variable_names(samples))) {
     y <- evaluate_terms(list(term), samples)[[1L]]
     family_of(fit$data)$recode(y, fit$data$response)

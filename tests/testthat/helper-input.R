@@ -16,17 +16,13 @@ prepare_quietly <- function(...) {
   suppressMessages(prepare_data(...))
 }
 
-prepare_formula <- function(formula, data, groups = NULL, ...,
-                            weights = NULL, offset = NULL) {
+prepare_formula <- function(formula, data, groups = NULL, covariates = NULL,
+                            weights = NULL, offset = NULL, assay = NULL) {
   inputs <- formula_inputs(
-    formula, data, ...,
-    weights = rlang::enquo(weights), offset = rlang::enquo(offset)
+    formula, data, covariates, rlang::enquo(weights), rlang::enquo(offset),
+    assay
   )
-  prepare_quietly(
-    inputs$X, inputs$y, groups,
-    covariates = inputs$covariates, weights = inputs$weights,
-    offset = inputs$offset, recipe = inputs$recipe
-  )
+  do.call(prepare_quietly, c(inputs, list(groups = groups)))
 }
 
 # All that reaches the sampler, without names.

@@ -79,3 +79,19 @@ test_that("new rows take covariates from the argument or from newdata", {
   )
   expect_refusal(prepare_rows(prepare_data(d$x, d$y), d$x, 1:12), "not used")
 })
+
+test_that("columns keep plain names and treatment contrasts under any option", {
+  withr::local_options(contrasts = c("contr.sum", "contr.poly"))
+  frame$old <- frame$age > 50
+  frame$grade <- ordered(frame$stage)
+  frame$genes <- d$x[, 3:4]
+  data <- prepare_data(
+    frame[-(3:4)], d$y,
+    covariates = ~ `HLA-DRA`:old + old + grade + genes
+  )
+  expect_identical(
+    colnames(data$covariates),
+    c("old", "grademid", "gradehigh", "BAX", "MYC", "HLA-DRA:old")
+  )
+  expect_identical(data$covariates[, "gradehigh"], rep(c(0, 0, 1), 4))
+})
