@@ -73,7 +73,8 @@ prediction_error <- function(fit, data, rows) {
   link <- link_draws(fit, training_rows(data, rows))
   link <- matrix(link, nrow(link))
   weights <- rep_len(row_weights(data)[rows], ncol(link))
-  spread <- predictive_sd(link, noise_draws(fit, weights))
+  noise <- colMeans(noise_draws(fit, weights)^2)
+  spread <- sqrt(apply(link, 2L, stats::var) + noise)
   sqrt(mean((mean_mcse(fit, link) / spread)^2)) / prediction_target(fit)
 }
 

@@ -23,15 +23,10 @@ replicate_units <- function(x) {
   if (!anyDuplicated(unit) || ties_are_chance(x, unit)) {
     return(seq_len(nrow(x)))
   }
-  inform_ogbart(
-    c(
-      i = paste(
-        "{sum(duplicated(unit))} row{?s} repeat{?s/} the predictors of an",
-        "earlier row. Copies are held out together; {.arg id} overrides this."
-      )
-    ),
-    "replicates"
-  )
+  inform_ogbart(c(
+    "The predictors of {sum(duplicated(unit))} row{?s} repeat earlier ones.",
+    i = "Copies are held out together; {.arg id} overrides this."
+  ), "replicates")
   unit
 }
 
@@ -90,7 +85,7 @@ random_folds <- function(folds, repeats, response, unit, seed) {
   }
   size <- tabulate(unit)
   strata <- families()[[response$family]]$strata(response)
-  means <- rowsum(cbind(strata$class, strata$value), unit) / size
+  means <- rowsum(strata, unit) / size
   # Bins that hold several units for each fold leave the repeats room to differ.
   bin <- rank_bins(means[, 2L], min(10, max(1, n_units %/% (4 * folds))))
   deal <- function(repetition) {
@@ -125,13 +120,10 @@ keep_units_together <- function(folds, unit, has_id) {
     )
   }
   if (length(apart) > 0L) {
-    warn_ogbart(
-      c(
-        "Moved row{?s} {apart} to the fold of an identical earlier row.",
-        i = "If all are independent, use {.code id = 1:{length(unit)}}."
-      ),
-      "replicates"
-    )
+    warn_ogbart(c(
+      "Moved row{?s} {apart} to the fold of an identical earlier row.",
+      i = "If all are independent, use {.code id = 1:{length(unit)}}."
+    ), "replicates")
   }
   together
 }

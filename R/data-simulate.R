@@ -163,45 +163,15 @@ friedman_mean <- function(variables) {
 #' A sum of soft trees from the prior, which may leave some `variables` unused
 #' @noRd
 forest_mean <- function(variables) {
-  prior <- ogbart_prior(trees = 50)
-  bounds <- rbind(lower = rep(0, length(variables)), upper = 1)
-  trees <- replicate(prior$trees, draw_tree(prior, bounds), simplify = FALSE)
-  bandwidths <- draw_hyperparameter(prior$trees, prior$bandwidth)
-  leaf_scale <- 0.5 / (prior$k * sqrt(prior$trees))
-  mean <- function(x) {
-    x <- x[, variables, drop = FALSE]
-    values <- Map(tree_value, trees, bandwidths, list(x))
-    leaf_scale * Reduce(`+`, values, numeric(nrow(x)))
-  }
-  used <- unique(unlist(lapply(trees, `[[`, "used")))
-  list(mean = mean, variables = variables[sort(used)])
-}
-
-#' `bounds` holds the interval that the ancestors leave open on each variable
-#' @noRd
-draw_tree <- function(prior, bounds, depth = 0L) {
-  if (stats::runif(1L) >= split_chance(depth, prior)) {
-    return(list(leaf = stats::rnorm(1L)))
-  }
-  j <- sample.int(ncol(bounds), 1L)
-  cut <- stats::runif(1L, bounds["lower", j], bounds["upper", j])
-  child <- function(side) {
-    bounds[side, j] <- cut
-    draw_tree(prior, bounds, depth + 1L)
-  }
-  left <- child("upper")
-  right <- child("lower")
+  prior <- ogbart_prior(trees = 50, alpha = Inf, psi = Inf)
+  fit <- prior_fit(NULL, length(variables), prior)
+  fit$forests <- draw_forests(fit, 1L, settle_seed(NULL))$last
+  # Against an even grid, a uniform predictor is its own rank.
+  fit$data$x <- matrix(seq(0, 1, by = 0.001), 1001L, length(variables))
+  fit$run$draws <- 1L
+  fit$scaling$center <- 0
   list(
-    variable = j, cut = cut, left = left, right = right,
-    used = c(j, left$used, right$used)
+    mean = function(x) link_mean(fit, list(x = x[, variables, drop = FALSE])),
+    variables = variables[sort(unique(branch_table(fit)$variable))]
   )
-}
-
-tree_value <- function(node, bandwidth, x) {
-  if (!is.null(node$leaf)) {
-    return(node$leaf)
-  }
-  left <- stats::plogis((node$cut - x[, node$variable]) / bandwidth)
-  left * tree_value(node$left, bandwidth, x) +
-    (1 - left) * tree_value(node$right, bandwidth, x)
 }

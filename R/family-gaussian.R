@@ -6,8 +6,6 @@ gaussian_family <- function() {
     accepts = is_numeric_response,
     needs = "a numeric `y`",
     read = function(y, ...) new_response("gaussian", y),
-    check = check_values_vary,
-    discrete = FALSE,
     observed = function(response) list(value = response$y, side = 0),
     scaling = scale_gaussian,
     prior = list(
@@ -19,8 +17,7 @@ gaussian_family <- function() {
     log_density = function(fit, link, response, weights) {
       noise_log_density(fit, subtract_by_column(link, response$y), weights)
     },
-    residuals = function(fit, rows, response) response$y - link_mean(fit, rows),
-    strata = function(response) list(class = 0, value = response$y),
+    strata = function(response) cbind(0, response$y),
     score = function(held_out, data, ...) {
       errors <- data$response$y - held_out$prediction
       list(
@@ -30,7 +27,6 @@ gaussian_family <- function() {
     },
     metrics = c(rmse = "RMSE (lower is better)"),
     plot = plot_observed,
-    table = function(response) data.frame(y = response$y),
     title = "Gaussian regression",
     link_scale = "the response",
     quantity = function(response) {

@@ -32,7 +32,7 @@
 #' @param residuals Of the `response` of `rows`.
 #'
 #' Judging and showing:
-#' @param strata The `class` and `value` of each row, which folds balance.
+#' @param strata Two columns that folds balance: each row's class and value.
 #' @param score,metrics The held-out scores, and the title of each.
 #' @param plot Compares a fit with its response.
 #' @param table The `response` as the user would recognise it.
@@ -40,14 +40,16 @@
 #' @param title,link_scale The names of the model and of the link's units.
 #' @param quantity Axis titles for predictions of type `response` and `link`.
 #' @noRd
-new_family <- function(name, accepts, needs, read, recode = recode_y, check,
-                       discrete, links = function(response) 1L, observed,
+new_family <- function(name, accepts, needs, read, recode = recode_y,
+                       check = check_varies, discrete = FALSE,
+                       links = function(response) 1L, observed,
                        log_jacobian = function(response) 0, scaling, prior,
                        inverse, point = mean_response,
-                       predict = predict_by_draws,
-                       dependence = dependence_by_draws, types = list(),
-                       log_density, residuals, strata, score, metrics, plot,
-                       table, facts = function(response) list(),
+                       predict = predict_by_draws, dependence, types = list(),
+                       log_density, residuals = raw_residuals,
+                       strata = function(response) cbind(response$y, 0), score,
+                       metrics, plot, table = y_table,
+                       facts = function(response) list(),
                        describe = function(facts) NULL, title, link_scale,
                        quantity) {
   lapply(rlang::set_names(names(formals())), get, envir = environment())
@@ -71,14 +73,20 @@ take_response <- function(response, rows) {
 
 is_constant <- function(x) all(x == x[1L])
 
-check_values_vary <- function(response, where) {
+check_varies <- function(response, where) {
   if (is_constant(response$y)) {
-    abort_ogbart("The response is constant in {where}.")
+    only <- y_table(response)$y[1L] # nolint: object_usage_linter.
+    abort_ogbart(
+      "The response is constant in {where}: its one class or value is {only}."
+    )
   }
 }
 
-check_classes_vary <- function(response, where) {
-  if (is_constant(response$y)) {
-    abort_ogbart("There is only one class in {where}.")
-  }
+y_table <- function(response) {
+  y <- response$y
+  data.frame(y = if (is.null(response$labels)) y else response$labels[y + 1])
+}
+
+raw_residuals <- function(fit, rows, response) {
+  response$y - family_of(fit$data)$predict(fit, rows)
 }

@@ -10,7 +10,6 @@ probit_family <- function() {
     },
     needs = "a `y` with two values",
     read = binary_response,
-    check = check_classes_vary,
     discrete = TRUE,
     observed = function(response) {
       list(value = numeric(length(response$y)), side = 2 * response$y - 1)
@@ -32,19 +31,12 @@ probit_family <- function() {
       side <- rep(2 * response$y - 1, each = nrow(link))
       stats::pnorm(side * link, log.p = TRUE)
     },
-    residuals = function(fit, rows, response) {
-      response$y - probability(fit, rows)
-    },
-    strata = function(response) list(class = response$y, value = 0),
     score = score_probit,
     metrics = c(
       balanced_deviance = "Balanced deviance (lower is better)",
       auc = "AUC (higher is better)"
     ),
     plot = plot_calibration,
-    table = function(response) {
-      data.frame(y = unname(response$labels)[response$y + 1])
-    },
     facts = function(response) {
       list(
         event = response$labels[2L], non_event = response$labels[1L],
@@ -74,12 +66,7 @@ binary_response <- function(y, event, ...) {
     check_each_row(is.na(y), "y", "is missing")
   }
   classes <- sort(unique(y))
-  if (length(classes) == 1L) {
-    abort_ogbart(paste(
-      "{.arg y} is constant: it has only one class or value,",
-      "{list_few(classes)}."
-    ))
-  }
+  check_varies(list(y = match(y, classes) - 1, labels = classes), "`y`")
   if (event_position(event, classes) == 1L) classes <- rev(classes)
   new_response("probit", y == classes[2L], labels = classes)
 }

@@ -11,9 +11,8 @@ survival_family <- function() {
       if (!any(response$status == 1)) {
         abort_ogbart("There are no events in {where}: every time is censored.")
       }
-      check_values_vary(response, where)
+      check_varies(response, where)
     },
-    discrete = FALSE,
     observed = function(response) {
       list(value = log(response$y), side = 1 - response$status)
     },
@@ -32,9 +31,7 @@ survival_family <- function() {
     residuals = function(fit, rows, response) {
       log(response$y) - link_mean(fit, rows)
     },
-    strata = function(response) {
-      list(class = response$status, value = response$y)
-    },
+    strata = function(response) cbind(response$status, response$y),
     score = function(held_out, data, ...) {
       times <- survival::Surv(data$response$y, data$response$status)
       list(

@@ -33,20 +33,14 @@ interval_tails <- function(level, name = rlang::caller_arg(level)) {
 }
 
 check_times <- function(times, type) {
-  if (type != "survival") {
-    if (!is.null(times)) {
-      abort_ogbart("{.arg times} needs {.code type = \"survival\"}.")
-    }
-    return(NULL)
+  if (type != "survival" && !is.null(times)) {
+    abort_ogbart("{.arg times} needs {.code type = \"survival\"}.")
   }
-  valid <- is.numeric(times) && length(times) > 0L &&
-    all(is.finite(times) & times >= 0)
-  if (!valid) {
-    abort_ogbart(
-      "Survival curves need {.arg times}: finite numbers, none negative."
-    )
+  valid <- is.numeric(times) && all(length(times) > 0L, times >= 0, times < Inf)
+  if (type == "survival" && !isTRUE(valid)) {
+    abort_ogbart("Survival curves need {.arg times}: finite, and not negative.")
   }
-  as.double(times)
+  times
 }
 
 rows_to_predict <- function(fit, newdata, covariates, offset, assay) {

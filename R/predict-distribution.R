@@ -43,9 +43,7 @@ check_draws_memory <- function(fit, rows, copies) {
 
 #' The weight of each row of `data`, 1 if it has none
 #' @noRd
-row_weights <- function(data) {
-  if (is.null(data$weights)) rep(1, nrow(data$x)) else data$weights
-}
+row_weights <- function(data) data$weights %||% rep(1, nrow(data$x))
 
 #' How many observations each row stands for: only a class's weight is a count
 #' @noRd
@@ -64,16 +62,9 @@ subtract_by_column <- function(x, values) {
 #' any third dimension
 #' @noRd
 column_quantiles <- function(draws, probs) {
-  if (is.null(probs)) {
-    return(NULL)
-  }
   cells <- matrix(draws, nrow(draws))
-  quantiles <- vapply(
-    seq_len(ncol(cells)),
-    function(j) stats::quantile(cells[, j], probs, names = FALSE),
-    numeric(length(probs))
-  )
-  matrix(t(quantiles), ncol(draws), length(probs) * prod(dim(draws)[-(1:2)]))
+  quantiles <- matrixStats::colQuantiles(cells, probs = as.double(probs))
+  matrix(quantiles, ncol(draws), length(probs) * prod(dim(draws)[-(1:2)]))
 }
 
 #' The log density of one observation of each of the rows `index` of `data`
@@ -84,12 +75,7 @@ log_density_draws <- function(fit, link, data, index) {
   )
 }
 
-#' `log(colMeans(exp(x)))` without underflow
-#' @noRd
-column_log_mean_exp <- function(x) {
-  largest <- apply(x, 2L, max)
-  largest + log(colMeans(exp(subtract_by_column(x, largest))))
-}
+column_log_mean_exp <- function(x) matrixStats::colLogSumExps(x) - log(nrow(x))
 
 #' At most `size` elements of `x`, evenly spread, each counted `counts` times
 #' @noRd

@@ -73,8 +73,5 @@ nobs.ogbart <- function(object, ...) {
 coef.ogbart <- function(object, ...) {
   object <- open_fit(object)
   check_no_dots(...)
-  if (is.null(object$coefficients)) {
-    return(numeric())
-  }
-  colMeans(object$coefficients)
+  if (is.null(object$coefficients)) numeric() else colMeans(object$coefficients)
 }

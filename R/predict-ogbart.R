@@ -88,36 +88,31 @@ prediction_types <- function(family) {
 }
 
 predict_response <- function(fit, rows, request) {
-  family <- family_of(fit$data)
-  values <- if (request$interval == "none") {
-    family$predict(fit, rows, request$weights)
-  } else {
-    with_intervals(fit, rows, request, family$point, family$inverse)
-  }
+  values <- predict_values(fit, rows, request, family_of(fit$data))
   shape_predictions(values, rows, response_columns(fit))
 }
 
 predict_link <- function(fit, rows, request) {
-  values <- if (request$interval == "none") {
-    link_mean(fit, rows)
-  } else {
-    with_intervals(
-      fit, rows, request,
-      point = function(fit, link, weights) colMeans(link),
-      inverse = function(fit, link) link
-    )
-  }
+  values <- predict_values(fit, rows, request, list(
+    predict = function(fit, rows, weights) link_mean(fit, rows),
+    point = function(fit, link, weights) colMeans(link),
+    inverse = function(fit, link) link
+  ))
   shape_predictions(values, rows, link_columns(fit))
 }
 
-#' Each row's point predictions, then their lower and their upper ends
+#' Each row's predictions, then any lower and upper ends
+#' @param scale A family, or as much of one as says how to leave the link.
 #' @noRd
-with_intervals <- function(fit, rows, request, point, inverse) {
+predict_values <- function(fit, rows, request, scale) {
+  if (request$interval == "none") {
+    return(scale$predict(fit, rows, request$weights))
+  }
   summarise_link(fit, rows, function(link, index) {
     weights <- request$weights[index]
-    cbind(point(fit, link, weights), switch(request$interval,
-      credible = column_quantiles(inverse(fit, link), request$tails),
-      prediction = inverse(
+    cbind(scale$point(fit, link, weights), switch(request$interval,
+      credible = column_quantiles(scale$inverse(fit, link), request$tails),
+      prediction = scale$inverse(
         fit, predictive_quantiles(fit, link, weights, request$tails)
       )
     ))
@@ -168,17 +163,4 @@ predict_by_draws <- function(fit, rows, weights) {
   summarise_link(fit, rows, function(link, index) {
     cbind(point(fit, link, weights[index]))
   })
-}
-
-dependence_by_draws <- function(fit, rows, variables, values) {
-  inverse <- family_of(fit$data)$inverse
-  at_point <- function(point) {
-    rows$x[, variables] <- rep(point, each = nrow(rows$x))
-    sums <- map_link_chunks(fit, rows, function(link, index) {
-      rowSums(aperm(inverse(fit, link), c(1L, 3L, 2L)), dims = 2L)
-    })
-    Reduce(`+`, sums) / nrow(rows$x)
-  }
-  by_point <- apply(values, 1L, at_point, simplify = FALSE)
-  aperm(simplify2array(by_point, except = NULL), c(1L, 3L, 2L))
 }

@@ -28,12 +28,12 @@
 prior_correlation <- function(groups, variables = NULL, prior = ogbart_prior(),
                               among = NULL, exact = FALSE) {
   check_flag(exact)
-  grouping <- prior_grouping(groups, variables, prior)
-  chosen <- choose_among(among, grouping$data$variables$name)
-  covariance <- split_covariance(grouping$membership, prior, chosen, exact)
+  fit <- prior_fit(groups, variables, prior)
+  chosen <- choose_among(among, fit$data$variables$name)
+  covariance <- split_covariance(fit$membership, prior, chosen, exact)
   scale <- sqrt(pmax(diag(covariance), 0))
   correlation <- covariance / outer(scale, scale)
-  dimnames(correlation) <- rep(list(grouping$data$variables$name[chosen]), 2L)
+  dimnames(correlation) <- rep(list(fit$data$variables$name[chosen]), 2L)
   correlation
 }
 

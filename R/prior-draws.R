@@ -25,25 +25,13 @@ rogdirichlet <- function(n, groups, variables = NULL, prior = ogbart_prior(),
                          level = "variable", seed = NULL) {
   n <- check_count(n)
   check_level(level)
-  grouping <- prior_grouping(groups, variables, prior)
-  membership <- grouping$membership
-  check_split_draws(n, length(membership$q))
-
+  fit <- prior_fit(groups, variables, prior)
+  check_split_draws(n, length(fit$membership$q))
   seeds <- derive_seeds(settle_seed(seed), 2L)
-  with_fixed_seed(seeds[1L], {
-    alpha <- draw_hyperparameter(n, prior$alpha)
-    psi <- draw_hyperparameter(n, prior$psi)
-  })
-  drawn <- draw_split_probabilities(
-    membership, grouping$data, integer(), alpha, psi, seeds[2L]
-  )
-  if (level == "group") drawn$pi else drawn$s
-}
-
-draw_hyperparameter <- function(n, hyperparameter) {
-  if (is_exp_prior(hyperparameter)) {
-    stats::rexp(n, 1 / hyperparameter$mean)
-  } else {
-    rep(hyperparameter, n)
+  draw <- function(x) {
+    if (is_exp_prior(x)) stats::rexp(n, 1 / x$mean) else rep(x, n)
   }
+  values <- with_fixed_seed(seeds[1L], lapply(prior[c("alpha", "psi")], draw))
+  drawn <- draw_split_probabilities(fit, integer(), values, seeds[2L])
+  if (level == "group") drawn$pi else drawn$s
 }

@@ -19,68 +19,15 @@
 prior_size <- function(groups, variables = NULL, prior = ogbart_prior(),
                        draws = 4000, seed = NULL) {
   draws <- check_count(draws, max = 1000000L)
-  membership <- prior_grouping(groups, variables, prior)$membership
-  with_fixed_seed(settle_seed(seed), {
-    branches <- draw_branch_counts(draws, prior)
-    # A million branches at a time bounds the memory.
-    batches <- unname(split(branches, cumsum(branches + 1) %/% 1e6))
-    do.call(rbind, lapply(batches, count_active, membership, prior))
-  })
+  fit <- prior_fit(groups, variables, prior)
+  as.data.frame(draw_forests(fit, draws, settle_seed(seed))$sizes)
 }
 
-#' Branches in each of `n` forests, grown one depth at a time
+#' The `sizes` of forests from a fit's prior, and the `last` of those forests
 #' @noRd
-draw_branch_counts <- function(n, prior) {
-  branches <- integer(n)
-  nodes <- rep(prior$trees, n)
-  depth <- 0L
-  while (any(nodes > 0L)) {
-    splits <- stats::rbinom(n, nodes, split_chance(depth, prior))
-    branches <- branches + splits
-    nodes <- 2L * splits
-    depth <- depth + 1L
-  }
-  branches
-}
-
-count_active <- function(branches, membership, prior) {
-  n <- length(branches)
-  forest <- rep.int(seq_len(n), branches)
-  alpha <- draw_hyperparameter(n, prior$alpha)[forest]
-  psi <- draw_hyperparameter(n, prior$psi)[forest]
-
-  fresh <- sample.int(
-    length(membership$lambda), length(forest), TRUE, membership$lambda
+draw_forests <- function(fit, draws, seed) {
+  call_rust(
+    "prior_forests",
+    prior = sampler_prior(fit), draws = draws, seed = seed
   )
-  # Sorting within forests brings together the branches that share an urn.
-  group <- fresh[urn_origins(branches, alpha)]
-  group <- group[order(forest, group)]
-  runs <- rle(forest + as.double(n) * group)$lengths
-  variable <- draw_members(group, membership)[urn_origins(runs, psi)]
-
-  distinct <- function(item) {
-    tabulate(forest[!duplicated(forest + as.double(n) * item)], n)
-  }
-  data.frame(branches, groups = distinct(group), variables = distinct(variable))
-}
-
-#' For consecutive Polya urns of `sizes` draws, the fresh draw that each repeats
-#' @noRd
-urn_origins <- function(sizes, concentration) {
-  earlier <- sequence(sizes) - 1L
-  origin <- seq_along(earlier)
-  ticket <- stats::runif(length(earlier)) * (earlier + concentration)
-  copies <- ticket < earlier
-  origin[copies] <- origin[copies] - 1L - as.integer(ticket[copies])
-  while (any(origin != origin[origin])) origin <- origin[origin]
-  origin
-}
-
-#' One variable from each of the groups `group`, with the probabilities q
-#' @noRd
-draw_members <- function(group, membership) {
-  ends <- c(0, cumsum(membership$q))
-  last <- cumsum(tabulate(membership$group))[group]
-  point <- ends[last + 1L] - stats::runif(length(group))
-  membership$variable[findInterval(point, ends, all.inside = TRUE)]
 }

@@ -37,13 +37,16 @@ augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
     abort_ogbart("For another {.arg type} of prediction, use {.fn predict}.")
   }
   values <- predict(x, newdata, "response", interval, level, ...)
-  table <- if (is.null(newdata)) {
-    training_table(x, data)
-  } else if (is_table(newdata)) {
-    as_table(newdata)
-  } else {
-    data.frame(row.names = seq_len(NROW(values)))
+  given <- data %||% newdata %||% family_of(x$data)$table(x$data$response)
+  is_table <- is.data.frame(given) || is.matrix(given)
+  if (!is.null(data) && (!is_table || nrow(data) != nobs(x))) {
+    abort_ogbart(
+      "{.arg data} must be a data frame or matrix of {nobs(x)} training rows."
+    )
   }
+  table <- if (is_table) given else matrix(0, NROW(values), 0L)
+  # A tibble stays a tibble.
+  if (!is.data.frame(table)) table <- as.data.frame(table)
   classes <- response_columns(x)
   added <- c(".fitted", if (interval != "none") c(".lower", ".upper"))
   if (!is.null(classes)) added <- t(outer(added, classes, paste, sep = "_"))
@@ -74,21 +77,3 @@ response_in <- function(fit, newdata, assay = NULL) {
     family_of(fit$data)$recode(y, fit$data$response)
   }
 }
-
-training_table <- function(fit, data) {
-  if (is.null(data)) {
-    return(family_of(fit$data)$table(fit$data$response))
-  }
-  n <- nobs(fit)
-  if (!is_table(data) || nrow(data) != n) {
-    abort_ogbart(
-      "{.arg data} must be a data frame or matrix of the {n} training rows."
-    )
-  }
-  as_table(data)
-}
-
-is_table <- function(x) is.data.frame(x) || is.matrix(x)
-
-# A tibble stays a tibble.
-as_table <- function(x) if (is.data.frame(x)) x else as.data.frame(x)

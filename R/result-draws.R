@@ -63,36 +63,27 @@ as_draws_rvars.ogbart <- function(x, ...) {
 #' Coefficients are bracketed, since a covariate may be called "alpha".
 #' @noRd
 parameter_matrix <- function(fit) {
-  coefficients <- fit$coefficients
-  if (!is.null(coefficients)) {
-    colnames(coefficients) <-
-      paste0("coefficient[", colnames(fit$data$covariates), "]")
-  }
+  coefficients <- fit$coefficients %||% matrix(0, n_draws(fit), 0L)
+  colnames(coefficients) <- sprintf("coefficient[%s]", colnames(coefficients))
   cbind(fit$parameters, coefficients)
 }
 
 #' The columns of a matrix of draws, less the parameters that the prior fixes
 #' @noRd
 drop_fixed <- function(values) {
-  constant <- apply(values, 2L, function(value) all(value == value[1L]))
+  constant <- apply(values, 2L, is_constant)
   fixable <- colnames(values) %in% c("leaf_scale", "alpha", "psi")
   values[, !(constant & fixable), drop = FALSE]
 }
 
 #' Posterior summaries and diagnostics of each column of a matrix of draws
 #' @noRd
-parameter_table <- function(fit, values, names = colnames(values),
-                            tails = c(0.025, 0.975)) {
-  chains <- lapply(seq_len(ncol(values)), function(column) {
-    matrix(values[, column], ncol = fit$run$chains)
-  })
-  quantile_of <- function(p) vapply(chains, stats::quantile, 0, probs = p)
+parameter_table <- function(fit, values, tails = c(0.025, 0.975)) {
+  chains <- lapply(asplit(unname(values), 2L), matrix, ncol = fit$run$chains)
+  ends <- column_quantiles(values, tails)
   data.frame(
-    name = names,
-    mean = vapply(chains, mean, 0),
-    sd = vapply(chains, stats::sd, 0),
-    lower = quantile_of(tails[1L]),
-    upper = quantile_of(tails[2L]),
+    name = colnames(values), mean = unname(colMeans(values)),
+    sd = vapply(chains, stats::sd, 0), lower = ends[, 1L], upper = ends[, 2L],
     rhat = diagnose(chains, posterior::rhat),
     ess = diagnose(chains, posterior::ess_bulk)
   )

@@ -91,31 +91,28 @@ mean_split_probabilities <- function(fit, branches) {
 }
 
 sample_split_probabilities <- function(fit, branches, draws, seed) {
-  membership <- fit$membership
-  n_members <- length(membership$q)
+  n_members <- length(fit$membership$q)
   check_split_draws(draws, max(n_members, ncol(fit$data$x)))
   picked <- floor(seq_len(draws) * as.double(n_draws(fit)) / draws)
   cell <- (match(branches$draw, picked) - 1L) * n_members + branches$membership
-  draw_split_probabilities(
-    membership, fit$data, tabulate(cell, n_members * draws),
-    fit$parameters[picked, "alpha"], fit$parameters[picked, "psi"], seed
-  )
+  values <- as.data.frame(fit$parameters)[picked, ]
+  draw_split_probabilities(fit, tabulate(cell, n_members * draws), values, seed)
 }
 
-#' One draw of s, pi and W for each `alpha` and `psi`, given that draw's
-#' `counts` of the memberships, or from the prior without any
+#' One draw of s, pi and W for each of the `values` of alpha and psi, given that
+#' draw's `counts` of the memberships, or from the prior without any
 #' @noRd
-draw_split_probabilities <- function(membership, data, counts, alpha, psi,
-                                     seed) {
+draw_split_probabilities <- function(fit, counts, values, seed) {
+  membership <- fit$membership
   drawn <- call_rust(
     "split_probabilities",
     membership = membership, variables = max(membership$variable),
-    counts = counts, alpha = as.double(alpha), psi = as.double(psi), seed = seed
+    counts = counts, alpha = values$alpha, psi = values$psi, seed = seed
   )
-  omega <- matrix(drawn$omega, ncol = length(alpha))
-  groups <- data$group_info$name
-  pi <- matrix(drawn$pi, length(groups), dimnames = list(groups))
-  s <- matrix(0, ncol(data$x), ncol(pi), dimnames = list(data$variables$name))
+  names <- lapply(fit$data[c("variables", "group_info")], `[[`, "name")
+  omega <- matrix(drawn$omega, length(membership$q))
+  pi <- matrix(drawn$pi, ncol = ncol(omega), dimnames = list(names$group_info))
+  s <- matrix(0, ncol(fit$data$x), ncol(pi), dimnames = list(names$variables))
   s[sort(unique(membership$variable)), ] <-
     rowsum(omega * pi[membership$group, , drop = FALSE], membership$variable)
   list(s = t(s), pi = t(pi), W = t(omega))

@@ -42,8 +42,7 @@ summary.ogbart <- function(object, top = 10, ...) {
   object <- open_fit(object)
   check_no_dots(...)
   coefficients <- if (!is.null(object$coefficients)) {
-    names <- colnames(object$data$covariates)
-    parameter_table(object, object$coefficients, names)
+    parameter_table(object, object$coefficients)
   }
   structure(
     c(fit_overview(object, top), list(

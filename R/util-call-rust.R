@@ -13,6 +13,8 @@ call_rust <- function(routine, ...) {
     run = .Call(wrap__rust_run, list(...)),
     sweep_work = .Call(wrap__rust_sweep_work, list(...)),
     predict = .Call(wrap__rust_predict, list(...)),
+    predictive_quantiles = .Call(wrap__rust_predictive_quantiles, list(...)),
+    prior_forests = .Call(wrap__rust_prior_forests, list(...)),
     branches = .Call(wrap__rust_branches, list(...)),
     split_probabilities = .Call(wrap__rust_split_probabilities, list(...))
   )

@@ -200,6 +200,8 @@ test_that("two worker processes give the sequential result", {
   environment(start) <- list2env(list(path = path), parent = baseenv())
   workers <- future.apply::future_sapply(1:2, start, future.seed = NULL)
   expect_length(setdiff(workers, Sys.getpid()), 2)
+  # These data then stand for an X over the usual limit of 500 MB.
+  withr::local_options(future.globals.maxSize = 100)
   expect_identical(run(), sequential)
 })
 
@@ -218,17 +220,11 @@ test_that("bad input is an error that names the cause", {
   expect_input_error(run(y = folds, folds = folds), "fold 1 of repeat 1")
 })
 
-test_that("a nested plan is followed, whatever the size of the data", {
-  skip_on_cran()
+test_that("tasks see the second level of a nested plan", {
   skip_if_not(future::supportsMulticore())
-  data <- small_data()
-  run <- function() quick_cv(data$x, data$y, folds = 2, draws = 10)
-  sequential <- run()
   forked <- future::tweak(future::multicore, workers = 2)
   previous <- future::plan(list(future::sequential, forked))
   withr::defer(future::plan(previous))
-  withr::local_options(future.globals.maxSize = 100)
   workers <- map_tasks(1L, function(...) future::nbrOfWorkers(), threads = 1L)
   expect_equal(workers, list(2))
-  expect_identical(run(), sequential)
 })

@@ -237,8 +237,14 @@ test_that("a binary row of weight 3 counts as three identical rows", {
 test_that("split counts equal a recount of the stored trees", {
   d <- fault_data()
   fit <- fault_fit(d$x, d$y, fault_groups)
-  branches <- branch_table(fit)
-  expect_equal(tabulate(branches$draw, 200), fit$parameters[, "branches"])
+  # In preorder, a tree ends once its leaves outnumber its branches.
+  node <- fit$forests$node
+  ended <- cummax(c(0, cumsum(ifelse(node == 0L, 1, -1))))[seq_along(node)]
+  draw <- ended[node != 0L] %/% fit$prior$trees + 1
+  expect_equal(tabulate(draw, 200), fit$parameters[, "branches"])
+  branches <- lapply(fit$membership[c("variable", "group")], function(item) {
+    item[abs(node[node != 0L])]
+  })
   labels <- list(variable = colnames(d$x), group = names(fault_groups))
   for (level in names(labels)) {
     table <- inclusion(fit, level = level)
@@ -278,7 +284,13 @@ test_that("a column constant within a fold does no harm, but y is an error", {
     cv_ogbart(x, y, folds = folds, draws = 100, chains = 2, seed = 1)
   }
   rare <- c(1, numeric(39))
-  expect_s3_class(validate(cbind(d$x, rare), d$y), class(validate(d$x, d$y)))
+  # The fit for fold 1 never sees it vary, and so must ignore it altogether.
+  first_fold <- function(x) validate(x, d$y)$predictions$prediction[1:20]
+  expect_equal(
+    first_fold(cbind(d$x, rare)), first_fold(cbind(d$x, rare = 5 * rare))
+  )
+  rmse <- function(x) validate(x, d$y)$metrics$estimate[1]
+  expect_equal(rmse(cbind(d$x, rare)), rmse(d$x), tolerance = 0.1)
   for (y in list(c(1, 1, numeric(38)), c(d$y[1:20], numeric(20)))) {
     expect_error(validate(d$x, y), "fold", class = "ogbart_error")
   }

@@ -85,9 +85,12 @@ test_that("mixture quantiles hold for awkward mixtures", {
     two_modes = rep(c(-50, 50), c(60, 140)), skewed = rexp(200)^3,
     one_normal = 0, outlier = c(1e4, rnorm(199))
   )
-  sds <- matrix(rexp(800) + 0.01, 200)
+  sds <- rexp(200) + 0.01
+  fit <- small_fit()
+  fit$run$draws <- 100L
+  fit$parameters <- cbind(sigma = sds)
   for (p in c(0.0005, 0.05, 0.29, 0.5, 0.99)) {
-    value <- mixture_quantile(p, means, sds, predictive_sd(means, sds))
+    value <- c(predictive_quantiles(fit, means, rep(1, 4), p))
     expect_lt(max(abs(colMeans(pnorm(t(value - t(means)) / sds)) - p)), 1e-5)
   }
 })

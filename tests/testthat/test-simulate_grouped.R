@@ -58,3 +58,11 @@ test_that("the smallest sizes work, and test rows leave the rest alone", {
   expect_error(simulate_grouped(p = 20, group_size = 21), "group_size",
                class = "ogbart_error_input")
 })
+
+test_that("the forest's leaves have the documented scale", {
+  withr::local_seed(1)
+  values <- replicate(100, forest_mean(1:9)$mean(matrix(runif(9), 1)))
+  # Soft splits average leaves, which takes the spread a little below 0.25.
+  expect_gt(sd(values), 0.17)
+  expect_lt(sd(values), 0.28)
+})

@@ -4,8 +4,10 @@ mod boundary;
 mod fields;
 mod memory;
 mod models;
+mod noise;
 mod predicting;
 mod sampling;
+mod simulating;
 mod splits;
 
 use extendr_api::prelude::*;
@@ -14,7 +16,9 @@ extendr_module! {
     mod ogbart;
     use boundary;
     use memory;
+    use noise;
     use predicting;
     use sampling;
+    use simulating;
     use splits;
 }

@@ -14,8 +14,8 @@ use crate::fields::{Fields, invalid};
 
 /// What all the chains of a call share.
 pub struct Priors {
-    groups: GroupPrior,
-    forest: ForestPrior,
+    pub groups: GroupPrior,
+    pub forest: ForestPrior,
 }
 
 impl Priors {

@@ -13,6 +13,7 @@ pub mod model;
 pub mod moves;
 pub mod parallel;
 pub mod predict;
+pub mod predictive;
 pub mod prior;
 pub mod random;
 pub mod record;

@@ -2,8 +2,10 @@
 
 mod moves;
 mod prior;
+mod simulation;
 mod state;
 mod sweep;
 
 pub use prior::{ForestPrior, LeafPrior};
+pub use simulation::PriorForests;
 pub use sweep::Forest;

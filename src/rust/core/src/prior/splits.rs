@@ -21,8 +21,8 @@ pub enum Sampler {
 
 pub struct GroupPrior {
     pub memberships: Memberships,
-    alpha: Hyperparameter,
-    psi: Hyperparameter,
+    pub alpha: Hyperparameter,
+    pub psi: Hyperparameter,
     sampler: Sampler,
 }
 

@@ -4,6 +4,9 @@ use super::hyperparameter::Hyperparameter;
 use super::memberships::Memberships;
 use crate::random::{LogProduct, Rng, accept, index, normal, uniform};
 
+/// Beyond this the counts vanish in double precision, so it stands in for infinity.
+const LARGEST: f64 = 1e20;
+
 /// Given B branches, n_g of them in group g and n_gj of those on variable j, the next is (g, j)
 /// with probability (αλ_g + n_g) / (α + B) × (ψq_gj + n_gj) / (ψ + n_g).
 pub struct Urn<'a> {
@@ -18,8 +21,6 @@ pub struct Urn<'a> {
 
 impl<'a> Urn<'a> {
     pub fn new(memberships: &'a Memberships, alpha: f64, psi: f64) -> Self {
-        // Beyond this the counts vanish in double precision, so it stands in for infinity.
-        const LARGEST: f64 = 1e20;
         Self {
             memberships,
             alpha: alpha.min(LARGEST),
@@ -27,6 +28,14 @@ impl<'a> Urn<'a> {
             branches: Vec::new(),
             in_group: vec![0; memberships.lambda.len()],
             in_membership: vec![0; memberships.count()],
+        }
+    }
+
+    /// Empties the urn, and gives it a new α and ψ.
+    pub fn restart(&mut self, concentrations: [f64; 2]) {
+        [self.alpha, self.psi] = concentrations.map(|value| value.min(LARGEST));
+        while let Some(&membership) = self.branches.last() {
+            self.remove(membership);
         }
     }
 

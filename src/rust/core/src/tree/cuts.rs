@@ -2,10 +2,27 @@
 
 use rand::RngExt;
 
-use super::nodes::{Rule, Test, Tree};
+use super::nodes::{Node, Rule, Test, Tree};
 use crate::random::{LogProduct, Rng};
 
 impl Tree {
+    /// Makes the nodes afresh, in preorder. `visit` may give each a rule, and so two children.
+    #[inline]
+    pub fn regrow(&mut self, visit: &mut impl FnMut(&mut Self, usize)) {
+        self.nodes.clear();
+        self.grow_subtree(0, visit);
+    }
+
+    fn grow_subtree(&mut self, depth: u32, visit: &mut impl FnMut(&mut Self, usize)) {
+        let i = self.nodes.len();
+        self.nodes.push(Node::leaf(depth));
+        visit(self, i);
+        if self.nodes[i].rule.is_some() {
+            self.grow_subtree(depth + 1, visit);
+            self.grow_subtree(depth + 1, visit);
+        }
+    }
+
     /// Draws the rest of a rule for node `i` from the prior, given its variable.
     #[inline]
     pub fn draw_rule(

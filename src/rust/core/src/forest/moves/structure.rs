@@ -94,19 +94,13 @@ pub fn change(tree: &mut Tree, state: &mut State) -> Option<Edit> {
 /// Draws a whole tree from the prior, keeping the bandwidth. Prior and proposal cancel.
 pub fn redraw(tree: &mut Tree, state: &mut State) -> Option<Edit> {
     tree.rules().for_each(|rule| state.urn.remove(rule.membership));
-    tree.nodes.clear();
-    draw_subtree(tree, 0, state);
+    tree.regrow(&mut |tree, i| {
+        if uniform(state.rng) < state.prior.split_probability(tree.nodes[i].depth) {
+            let membership = state.draw_membership();
+            set_rule(tree, i, membership, state);
+        }
+    });
     Some(Edit { node: 0, log_ratio: 0.0 })
-}
-
-fn draw_subtree(tree: &mut Tree, depth: u32, state: &mut State) {
-    tree.nodes.push(Node::leaf(depth));
-    if uniform(state.rng) < state.prior.split_probability(depth) {
-        let membership = state.draw_membership();
-        set_rule(tree, tree.nodes.len() - 1, membership, state);
-        draw_subtree(tree, depth + 1, state);
-        draw_subtree(tree, depth + 1, state);
-    }
 }
 
 /// Moves the cut of any branch by a symmetric step. The prior factor is not 1, because a cut

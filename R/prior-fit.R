@@ -1,9 +1,7 @@
-#' Match groups to variables as a fit would, but with no data
-#'
+#' A fit with no data or draws, whose groups are matched as any fit's are
 #' @param variables Names, a count, or `NULL` for those that `groups` lists.
-#' @return The `membership` weights, and the prepared `data`.
 #' @noRd
-prior_grouping <- function(groups, variables, prior) {
+prior_fit <- function(groups, variables, prior) {
   check_prior(prior)
   given <- !is.null(variables)
   if (!given) variables <- listed_variables(groups)
@@ -18,11 +16,9 @@ prior_grouping <- function(groups, variables, prior) {
   x <- matrix(rep(c(0, 1), p), 2L, dimnames = list(NULL, if (named) variables))
   # The report on how the groups matched says nothing if they chose the columns.
   data <- (if (given) identity else suppressMessages)(
-    prepare_data(x, 0:1, groups)
+    prepare_data(x, 0:1, groups, "gaussian")
   )
-  list(data = data, membership = membership_weights(
-    data$groups, prior, data$variables$name, rep(TRUE, ncol(data$x))
-  ))
+  new_fit(data, prior, run_control(chains = 1L, seed = 1L))
 }
 
 listed_variables <- function(groups) {
