@@ -57,17 +57,11 @@ fit_fold <- function(task, threads, control, datasets, priors, folds) {
   )
 }
 
-#' The Monte Carlo error allowed, in predictive standard deviations
-#'
-#' It adds its square, 0.2% to 1%, to the squared error of a prediction. A fit
-#' that mixes slowly is allowed more, since its precision is the dearest.
-#' @noRd
-prediction_target <- function(fit) {
-  sweeps <- as.double(n_draws(fit)) * fit$run$thin
-  min(0.04 * sqrt(max(sweeps / 10000, 1)), 0.1)
-}
-
 #' Monte Carlo error of the predictions for `rows` of `data`, over its target
+#'
+#' The target is in predictive standard deviations, and adds its square, 0.2% to
+#' 1%, to the squared error of a prediction. A fit that mixes slowly is allowed
+#' more, since its precision is the dearest.
 #' @noRd
 prediction_error <- function(fit, data, rows) {
   link <- link_draws(fit, training_rows(data, rows))
@@ -75,7 +69,8 @@ prediction_error <- function(fit, data, rows) {
   weights <- rep_len(row_weights(data)[rows], ncol(link))
   noise <- colMeans(noise_draws(fit, weights)^2)
   spread <- sqrt(apply(link, 2L, stats::var) + noise)
-  sqrt(mean((mean_mcse(fit, link) / spread)^2)) / prediction_target(fit)
+  target <- min(0.04 * sqrt(max(n_draws(fit) / 1e4 * fit$run$thin, 1)), 0.1)
+  sqrt(mean((mean_mcse(fit, link) / spread)^2)) / target
 }
 
 #' The response of `rows`, its prediction and its log density

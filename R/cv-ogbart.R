@@ -121,19 +121,22 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
     }
     check_alternatives(groupings)
   }
+  samples <- read_samples(X, assay, "X")
   if (rlang::is_string(id)) {
-    samples <- read_samples(X, assay, "X")
-    column <- id
-    id <- evaluate_terms(list(column_term(column)), samples)[[1L]]
+    covariates <- read_covariates(covariates, samples)
+    column <- feature_names(samples$features) == id
+    id <- evaluate_terms(list(column_term(id)), samples)[[1L]]
     # Removing the column would move those that `groups` gives by position.
-    taken <- read_covariates(covariates, samples)$taken
-    if (column %in% setdiff(feature_names(samples$features), taken)) {
-      X[, column] <- numeric(samples$n) # nolint: object_name_linter.
+    if (is.list(samples$features)) {
+      samples$features[column] <- list(numeric(samples$n))
+    } else {
+      samples$features[, column] <- 0
     }
   }
   datasets <- lapply(groupings %||% list(groups), function(groups) {
     prepare_data(
-      X, y, groups, family, event, assay, covariates, weights, offset, ungrouped
+      samples, y, groups, family, event, NULL, covariates, weights, offset,
+      ungrouped
     )
   })
   # Groupings can drop different columns; the rows and response are common.
@@ -166,35 +169,15 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
 cv_ogbart.formula <- function(formula, data = NULL, groups = NULL, ...,
                               id = NULL, assay = NULL, covariates = NULL,
                               weights = NULL, offset = NULL) {
-  id <- rlang::enquo(id)
-  if (rlang::is_string(rlang::quo_get_expr(id))) {
-    id <- rlang::quo_set_expr(id, as.name(rlang::quo_get_expr(id)))
-  }
-  if (!rlang::quo_is_null(id)) {
-    samples <- formula_samples(formula, data, assay)
-    column <- intersect(weights_column(id), variable_names(samples))
-    formula <- leave_out_of_dot(formula, column)
-  }
-  inputs <- formula_inputs(
-    formula, data, covariates, rlang::enquo(weights), rlang::enquo(offset),
-    assay
-  )
+  quoted <- rlang::enquos(weights = weights, offset = offset, id = id)
+  name <- rlang::quo_get_expr(quoted$id)
+  if (is.character(name)) quoted$id <- rlang::quo(!!as.name(name))
+  inputs <- formula_inputs(formula, data, covariates, assay, quoted)
   cv_ogbart.default(
     inputs$X, inputs$y, groups, ...,
-    id = if (!rlang::quo_is_null(id)) compile_argument(id, samples, "id")$value,
     covariates = inputs$covariates, weights = inputs$weights,
-    offset = inputs$offset
+    offset = inputs$offset, id = inputs$id
   )
-}
-
-#' A column that labels the rows is no predictor, unless the formula names it
-#' @noRd
-leave_out_of_dot <- function(formula, column) {
-  if (length(column) == 1L && !column %in% all.vars(formula)) {
-    right <- length(formula)
-    formula[[right]] <- call("-", formula[[right]], as.name(column))
-  }
-  formula
 }
 
 check_balance <- function(balance, family) {

@@ -54,16 +54,14 @@
 simulate_grouped <- function(n = 250, p = 1000, design = "disjoint",
                              sigma = NULL, group_size = NULL,
                              correlation = 0.63, n_test = n, seed = NULL) {
-  designs <- simulation_designs()
-  design <- designs[[check_choice(design, names(designs))]]
+  overlap <- check_choice(design, c("disjoint", "overlapping")) == "overlapping"
+  active <- if (overlap) 9L else 5L
   n <- check_count(n)
   n_test <- check_count(n_test, min = 0L)
-  p <- check_count(p, min = design$active)
-  if (is.null(sigma)) sigma <- design$sigma
-  if (is.null(group_size)) {
-    group_size <- max(design$active, min(design$group_size, p %/% 4L))
-  }
-  group_size <- check_count(group_size, min = design$active, max = p)
+  p <- check_count(p, min = active)
+  sigma <- sigma %||% if (overlap) 0.1 else 1
+  group_size <- group_size %||% if (overlap) max(9L, min(46L, p %/% 4L)) else 5L
+  group_size <- check_count(group_size, min = active, max = p)
   check_number(sigma, min = 0)
   check_number(correlation, 0, 1)
   check_input_size(c(max(n, n_test), p), "X")
@@ -73,9 +71,10 @@ simulate_grouped <- function(n = 250, p = 1000, design = "disjoint",
   columns <- paste0("x", seq_len(p))
 
   with_fixed_seed(settle_seed(seed), {
-    right <- simulate_grouping(p, group_size, design$overlap)
-    wrong <- simulate_grouping(p, group_size, design$overlap)
-    truth <- design$draw_mean(right$members[seq_len(design$active)])
+    right <- simulate_grouping(p, group_size, overlap)
+    wrong <- simulate_grouping(p, group_size, overlap)
+    draw_mean <- if (overlap) forest_mean else friedman_mean
+    truth <- draw_mean(right$members[seq_len(active)])
     rows <- lapply(c(train = n, test = n_test), function(size) {
       x <- simulate_predictors(size, p, right$groups, correlation)
       f <- truth$mean(x)
@@ -91,19 +90,6 @@ simulate_grouped <- function(n = 250, p = 1000, design = "disjoint",
       wrong_groups = lapply(wrong$groups, function(group) columns[group]),
       true_group = right$name,
       true_variables = columns[truth$variables]
-    )
-  )
-}
-
-simulation_designs <- function() {
-  list(
-    disjoint = list(
-      overlap = FALSE, active = 5L, group_size = 5L, sigma = 1,
-      draw_mean = friedman_mean
-    ),
-    overlapping = list(
-      overlap = TRUE, active = 9L, group_size = 46L, sigma = 0.1,
-      draw_mean = forest_mean
     )
   )
 }

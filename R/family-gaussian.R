@@ -15,7 +15,7 @@ gaussian_family <- function() {
     predict = function(fit, rows, weights) link_mean(fit, rows),
     dependence = dependence_draws,
     log_density = function(fit, link, response, weights) {
-      noise_log_density(fit, subtract_by_column(link, response$y), weights)
+      noise_log_density(fit, sweep(link, 2L, response$y), weights)
     },
     strata = function(response) cbind(0, response$y),
     score = function(held_out, data, ...) {

@@ -16,14 +16,10 @@ family_of <- function(data) families()[[data$response$family]]
 #' @noRd
 choose_family <- function(y, name) {
   possible <- Filter(function(family) family$accepts(y), families())
-  if (is.null(name) && length(possible) > 0L) {
-    return(possible[[1L]])
-  }
-  if (!is.null(name) && name %in% names(possible)) {
-    return(possible[[name]])
-  }
   if (length(possible) > 0L) {
-    abort_ogbart("The {name} family needs {families()[[name]]$needs}.")
+    return(possible[[name %||% 1L]] %||% abort_ogbart(
+      "The {name} family needs {families()[[name]]$needs}."
+    ))
   }
   if (is.factor(y) || is.character(y)) {
     classes <- sort(unique(y)) # nolint: object_usage_linter.

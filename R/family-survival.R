@@ -109,12 +109,10 @@ scale_survival <- function(value, side, weight) {
 #' A censored time contributes the probability of surviving past it
 #' @noRd
 survival_log_density <- function(fit, link, response, weights) {
-  margin <- subtract_by_column(link, log(response$y))
+  margin <- sweep(link, 2L, log(response$y))
   died <- response$status == 1
-  link[, died] <- subtract_by_column(
-    noise_log_density(fit, margin[, died, drop = FALSE], weights[died]),
-    log(response$y[died])
-  )
+  density <- noise_log_density(fit, margin[, died, drop = FALSE], weights[died])
+  link[, died] <- sweep(density, 2L, log(response$y[died]))
   link[, !died] <-
     noise_below(fit, margin[, !died, drop = FALSE], weights[!died], log = TRUE)
   link
@@ -145,8 +143,11 @@ plot_risk_groups <- function(fit) {
   third <- rank_bins(predict(fit, type = "link"), 3L)
   curves <- lapply(sort(unique(third)), function(k) {
     rows <- which(third == k)
+    observed <- survival_table(fit$data$response)[rows, ]
+    steps <- survival::survfit(survival::Surv(time, status) ~ 1, observed)
+    steps <- list(time = c(0, steps$time), survival = c(1, steps$surv))
     rbind(
-      data.frame(kaplan_meier(fit, rows), curve = "Kaplan-Meier", third = k),
+      data.frame(steps, curve = "Kaplan-Meier", third = k),
       data.frame(mean_survival(fit, rows), curve = "Fitted", third = k)
     )
   })
@@ -169,12 +170,6 @@ plot_risk_groups <- function(fit) {
     ) +
     theme_ogbart() +
     ggplot2::theme(legend.position = "right")
-}
-
-kaplan_meier <- function(fit, rows) {
-  observed <- survival_table(fit$data$response)[rows, ]
-  curve <- survival::survfit(survival::Surv(time, status) ~ 1, data = observed)
-  data.frame(time = c(0, curve$time), survival = c(1, curve$surv))
 }
 
 #' The fitted survival curve, averaged over `rows`, for as long as they last

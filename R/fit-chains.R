@@ -11,9 +11,7 @@ with_engine <- function(fit, control, use) {
     prior = sampler_prior(fit), moves = control$moves
   )
   if (!inherits(future::plan(), "sequential")) {
-    return(use(function(jobs, schedule) {
-      run_on_plan(jobs, schedule, model, control$threads)
-    }))
+    return(use(function(...) run_on_plan(..., model, control$threads)))
   }
   with_design(model, control$threads, function(design) {
     use(function(jobs, schedule) {

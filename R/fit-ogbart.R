@@ -108,10 +108,8 @@ ogbart.default <- function(X, # nolint: object_name_linter.
 #' @export
 ogbart.formula <- function(formula, data, groups = NULL, ..., assay = NULL,
                            covariates = NULL, weights = NULL, offset = NULL) {
-  inputs <- formula_inputs(
-    formula, data, covariates, rlang::enquo(weights), rlang::enquo(offset),
-    assay
-  )
+  quoted <- rlang::enquos(weights = weights, offset = offset)
+  inputs <- formula_inputs(formula, data, covariates, assay, quoted)
   fit <- ogbart.default(
     inputs$X, inputs$y, groups, ...,
     covariates = inputs$covariates, weights = inputs$weights,

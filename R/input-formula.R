@@ -1,9 +1,10 @@
 #' The arguments of `prepare_data()` from a formula
 #'
 #' `terms()` builds a variables-by-terms matrix, which is too large at 20,000
-#' columns, so the formula is read here. `weights` and `offset` are quosures.
+#' columns, so the formula is read here. `quoted` holds the quosures `weights`,
+#' `offset` and perhaps `id`, which may name columns of `data`.
 #' @noRd
-formula_inputs <- function(formula, data, covariates, weights, offset, assay) {
+formula_inputs <- function(formula, data, covariates, assay, quoted) {
   if (!inherits(formula, "formula") || length(formula) != 3L) {
     abort_ogbart("The formula needs a response, as in {.code y ~ .}.")
   }
@@ -13,10 +14,10 @@ formula_inputs <- function(formula, data, covariates, weights, offset, assay) {
   y <- compile_term(response, samples, env)
   parts <- formula_parts(formula[[3L]])
   covariates <- read_covariates(covariates, samples)
-  offset <- formula_offset(parts$offsets, offset, samples, env)
+  offset <- formula_offset(parts$offsets, quoted$offset, samples, env)
   reserved <- c(
     all.vars(response), covariates$taken, term_variables(offset$terms),
-    weights_column(weights)
+    named_column(quoted$weights), named_column(quoted$id)
   )
   picked <- picked_columns(response, samples, env)
   if (!any(all.vars(response) %in% variable_names(samples))) {
@@ -30,7 +31,8 @@ formula_inputs <- function(formula, data, covariates, weights, offset, assay) {
   if (!is.null(covariates)) covariates$taken <- character()
   list(
     X = predictors, y = y$value, covariates = covariates, offset = offset$value,
-    weights = compile_argument(weights, samples, "weights")$value
+    weights = compile_argument(quoted$weights, samples, "weights")$value,
+    id = compile_argument(quoted$id %||% rlang::quo(NULL), samples, "id")$value
   )
 }
 
@@ -197,7 +199,7 @@ compile_argument <- function(argument, samples, label) {
 
 #' The column that `weights = w` or `weights = data$w` names
 #' @noRd
-weights_column <- function(weights) {
+named_column <- function(weights) {
   call <- rlang::quo_squash(weights)
   if (rlang::is_call(call, "$")) call <- call[[3L]]
   if (is.name(call)) as.character(call)

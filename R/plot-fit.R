@@ -1,6 +1,7 @@
 #' Plot the fit against the training responses, in the way that suits the family
 #' @noRd
-plot_fit <- function(fit) {
+plot_fit <- function(fit, ...) {
+  check_no_dots(...)
   # A few hundred draws place a point as well as the eye can tell.
   family_of(fit$data)$plot(thin_to(fit, 400L)) + ggplot2::labs(
     caption = "Training rows: new rows will be predicted less well"

@@ -42,10 +42,7 @@ plot.ogbart <- function(x, type = "inclusion", ...) {
     },
     trace = function(...) plot_trace(x, ...),
     chains = function(...) plot_chains(x, ...),
-    fit = function(...) {
-      check_no_dots(...)
-      plot_fit(x)
-    }
+    fit = function(...) plot_fit(x, ...)
   )
   types[[check_choice(type, names(types))]](...)
 }

@@ -1,16 +1,3 @@
-check_prediction_type <- function(type, family) {
-  offered <- lapply(families(), function(one) names(prediction_types(one)))
-  check_choice(type, unique(unlist(offered)))
-  able <- names(Filter(function(types) type %in% types, offered))
-  if (!family$name %in% able) {
-    abort_ogbart(paste(
-      "{.code type = \"{type}\"} needs a {.or {able}} fit, and this one is",
-      "{family$name}."
-    ))
-  }
-  type
-}
-
 check_interval <- function(interval, type, family) {
   check_choice(interval, c("none", "credible", "confidence", "prediction"))
   if (interval != "none" && type %in% c("class", "draws")) {

@@ -52,12 +52,6 @@ row_counts <- function(data) {
   row_weights(data)
 }
 
-#' Each column less its element of `values`
-#' @noRd
-subtract_by_column <- function(x, values) {
-  x - rep.int(values, rep.int(nrow(x), ncol(x)))
-}
-
 #' A row of quantiles for each column of `draws`, by probability and then by
 #' any third dimension
 #' @noRd

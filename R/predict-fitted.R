@@ -13,8 +13,8 @@
 #'   link scale. The trees have no coefficients: see [partial_dependence()].
 #'
 #' @param object A fit from [ogbart()].
-#' @param ... Must be empty, except that `nobs()` ignores the `use.fallback`
-#'   that base R passes to it.
+#' @param ... Must be empty.
+#' @param use.fallback Ignored. Base R passes it to `nobs()`.
 #' @return A numeric vector with a value for each training row (`fitted()`,
 #'   `residuals()`) or covariate (`coef()`), or one number.
 #' @examples
@@ -60,11 +60,9 @@ sigma.ogbart <- function(object, ...) {
 
 #' @rdname fitted.ogbart
 #' @export
-nobs.ogbart <- function(object, ...) {
+nobs.ogbart <- function(object, ..., use.fallback) { # nolint: object_name.
   object <- open_fit(object)
-  arguments <- list(...)
-  arguments$use.fallback <- NULL
-  do.call(check_no_dots, arguments)
+  check_no_dots(...)
   nrow(object$data$x)
 }
 

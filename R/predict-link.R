@@ -61,12 +61,9 @@ row_chunks <- function(fit, rows) {
   lapply(index_runs(n, size), take_rows, rows = rows)
 }
 
-#' `1..n` in consecutive runs of at most `size`
+#' `1..n` in consecutive runs of about `size`
 #' @noRd
-index_runs <- function(n, size) {
-  starts <- seq.int(1L, n, by = size)
-  Map(`:`, starts, pmin(starts + size - 1L, n))
-}
+index_runs <- function(n, size) parallel::splitIndices(n, ceiling(n / size))
 
 link_shift <- function(fit, rows) {
   fit$scaling$center + known_part(rows, fit$scaling)

@@ -64,7 +64,15 @@ predict.ogbart <- function(object, newdata = NULL, type = "response",
   check_no_dots(...)
   local_threads(threads)
   family <- family_of(fit$data)
-  type <- check_prediction_type(type, family)
+  types <- c(
+    response = predict_response, link = predict_link, draws = predict_draws,
+    family$types
+  )
+  if (!rlang::is_string(type, names(types))) {
+    abort_ogbart(
+      "In {family$name} fits, {.arg type} is {.or {.val {names(types)}}}."
+    )
+  }
   interval <- check_interval(interval, type, family)
   tails <- interval_tails(level)
   times <- check_times(times, type)
@@ -74,17 +82,10 @@ predict.ogbart <- function(object, newdata = NULL, type = "response",
     training = is.null(newdata),
     needed = interval == "prediction" || !is.null(times)
   )
-  prediction_types(family)[[type]](fit, rows, list(
+  types[[type]](fit, rows, list(
     weights = weights, times = times, interval = interval,
     tails = if (interval != "none") tails
   ))
-}
-
-prediction_types <- function(family) {
-  c(
-    response = predict_response, link = predict_link, draws = predict_draws,
-    family$types
-  )
 }
 
 predict_response <- function(fit, rows, request) {

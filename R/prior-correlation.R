@@ -38,21 +38,14 @@ prior_correlation <- function(groups, variables = NULL, prior = ogbart_prior(),
 }
 
 choose_among <- function(among, names) {
-  if (is.null(among)) among <- names
-  if (!is.character(among) || anyDuplicated(among)) {
-    abort_ogbart("{.arg among} must be names of variables, each given once.")
-  }
-  unknown <- setdiff(among, names)
-  if (length(unknown) > 0L) {
-    abort_ogbart("{.arg among} names unknown variables: {.val {unknown}}.")
-  }
-  if (length(among) > 5000L) {
+  chosen <- match(among %||% names, names)
+  if (anyNA(chosen) || anyDuplicated(chosen) || length(chosen) > 5000L) {
     abort_ogbart(c(
-      "A matrix for {length(among)} variables takes too much memory.",
-      i = "Name at most 5,000 of them in {.arg among}."
+      "{.arg among} must name at most 5,000 of the variables, each once.",
+      x = if (anyNA(chosen)) "Unknown: {.val {among[is.na(chosen)]}}."
     ))
   }
-  match(among, names)
+  chosen
 }
 
 # A Dirichlet vector with mean m and concentration c has the covariance

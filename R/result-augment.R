@@ -38,8 +38,8 @@ augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
   }
   values <- predict(x, newdata, "response", interval, level, ...)
   given <- data %||% newdata %||% family_of(x$data)$table(x$data$response)
-  is_table <- is.data.frame(given) || is.matrix(given)
-  if (!is.null(data) && (!is_table || nrow(data) != nobs(x))) {
+  is_table <- inherits(given, c("data.frame", "matrix"))
+  if (!is.null(data) && !all(is_table, NROW(data) == nobs(x))) {
     abort_ogbart(
       "{.arg data} must be a data frame or matrix of {nobs(x)} training rows."
     )

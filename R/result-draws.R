@@ -68,12 +68,10 @@ parameter_matrix <- function(fit) {
   cbind(fit$parameters, coefficients)
 }
 
-#' The columns of a matrix of draws, less the parameters that the prior fixes
+#' The columns of a matrix of draws, less the parameters that never move
 #' @noRd
 drop_fixed <- function(values) {
-  constant <- apply(values, 2L, is_constant)
-  fixable <- colnames(values) %in% c("leaf_scale", "alpha", "psi")
-  values[, !(constant & fixable), drop = FALSE]
+  values[, nrow(values) == 1L | !apply(values, 2L, is_constant), drop = FALSE]
 }
 
 #' Posterior summaries and diagnostics of each column of a matrix of draws

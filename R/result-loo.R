@@ -49,9 +49,8 @@ loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
   check_draws_memory(x, nobs(x), copies = 8)
   log_likelihood <- pointwise_log_likelihood(x)
   # Scaled to mean 1, which changes no efficiency and avoids underflow.
-  likelihood <- exp(
-    subtract_by_column(log_likelihood, column_log_mean_exp(log_likelihood))
-  )
+  means <- column_log_mean_exp(log_likelihood)
+  likelihood <- exp(sweep(log_likelihood, 2L, means))
   dim(likelihood) <- c(x$run$draws, x$run$chains, nobs(x))
   efficiency <- loo::relative_eff(likelihood, cores = check_count(cores))
   result <- loo::loo(

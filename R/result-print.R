@@ -44,15 +44,9 @@ model_lines <- function(model) {
 }
 
 group_phrase <- function(model) {
-  if (model$groups == 0L) {
-    return("no groups")
-  }
-  paste0(
-    count_of(model$groups, "group"),
-    if (model$singletons > 0L) {
-      paste0(" (", count_of(model$singletons, "variable"), " in none)")
-    }
-  )
+  alone <- paste0(" (", count_of(model$singletons, "variable"), " in none)")
+  groups <- paste0(count_of(model$groups, "group"), alone[model$singletons > 0])
+  if (model$groups == 0L) "no groups" else groups
 }
 
 run_line <- function(run) {

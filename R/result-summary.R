@@ -28,6 +28,8 @@
 #'     the prior does not fix): the posterior `mean` and `sd`, the `lower` and
 #'     `upper` ends of the central 95% interval, [posterior::rhat()] and
 #'     [posterior::ess_bulk()].
+#'   * `moves`: how often each of the sampler's moves was `proposed` and
+#'     `accepted`, and their ratio `rate`.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(600), 60, dimnames = list(NULL, paste0("g", 1:10)))
@@ -44,10 +46,12 @@ summary.ogbart <- function(object, top = 10, ...) {
   coefficients <- if (!is.null(object$coefficients)) {
     parameter_table(object, object$coefficients)
   }
+  moves <- object$moves %||% cbind(proposed = 0, accepted = 0)[0L, ]
   structure(
     c(fit_overview(object, top), list(
       coefficients = coefficients,
-      parameters = parameter_table(object, drop_fixed(object$parameters))
+      parameters = parameter_table(object, drop_fixed(object$parameters)),
+      moves = cbind(moves, rate = moves[, "accepted"] / moves[, "proposed"])
     )),
     class = "summary.ogbart"
   )

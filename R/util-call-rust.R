@@ -37,11 +37,9 @@ call_rust <- function(routine, ...) {
 #' @noRd
 check_memory <- function(numbers, what, hint) {
   bytes <- 8 * numbers
-  if (call_rust("has_memory", bytes = bytes)) {
-    return(invisible())
-  }
-  gc()
-  if (!call_rust("has_memory", bytes = bytes)) {
+  has_room <- function() call_rust("has_memory", bytes = bytes)
+  if (!has_room()) gc()
+  if (!has_room()) {
     abort_ogbart(c(
       paste(
         "There is not enough memory for {what}: it would take about",

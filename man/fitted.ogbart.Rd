@@ -14,15 +14,16 @@
 
 \method{sigma}{ogbart}(object, ...)
 
-\method{nobs}{ogbart}(object, ...)
+\method{nobs}{ogbart}(object, ..., use.fallback)
 
 \method{coef}{ogbart}(object, ...)
 }
 \arguments{
 \item{object}{A fit from \code{\link[=ogbart]{ogbart()}}.}
 
-\item{...}{Must be empty, except that \code{nobs()} ignores the \code{use.fallback}
-that base R passes to it.}
+\item{...}{Must be empty.}
+
+\item{use.fallback}{Ignored. Base R passes it to \code{nobs()}.}
 }
 \value{
 A numeric vector with a value for each training row (\code{fitted()},

@@ -37,6 +37,8 @@ of any variable or set of identical groups.
 the prior does not fix): the posterior \code{mean} and \code{sd}, the \code{lower} and
 \code{upper} ends of the central 95\% interval, \code{\link[posterior:rhat]{posterior::rhat()}} and
 \code{\link[posterior:ess_bulk]{posterior::ess_bulk()}}.
+\item \code{moves}: how often each of the sampler's moves was \code{proposed} and
+\code{accepted}, and their ratio \code{rate}.
 }
 }
 \description{

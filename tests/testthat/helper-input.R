@@ -18,10 +18,9 @@ prepare_quietly <- function(...) {
 
 prepare_formula <- function(formula, data, groups = NULL, covariates = NULL,
                             weights = NULL, offset = NULL, assay = NULL) {
-  inputs <- formula_inputs(
-    formula, data, covariates, rlang::enquo(weights), rlang::enquo(offset),
-    assay
-  )
+  quoted <- rlang::enquos(weights = weights, offset = offset)
+  inputs <- formula_inputs(formula, data, covariates, assay, quoted)
+  inputs$id <- NULL
   do.call(prepare_quietly, c(inputs, list(groups = groups)))
 }
 

@@ -166,8 +166,8 @@ test_that("a weighted fit asks for the weights of new rows", {
 test_that("requests that make no sense are errors", {
   fit <- small_fit()
   probit <- small_fit("probit")
-  expect_input_error(predict(fit, type = "class"), "probit")
-  expect_input_error(predict(fit, type = "survival", times = 1), "survival")
+  expect_input_error(predict(fit, type = "class"), "gaussian fits")
+  expect_input_error(predict(fit, type = "survival", times = 1), "gaussian fits")
   expect_input_error(predict(fit, type = "prob"), "type")
   expect_input_error(predict(fit, times = 1), "times")
   expect_input_error(predict(fit, intervals = "credible"), "intervals")

@@ -79,3 +79,10 @@ test_that("misspelt arguments are errors", {
   expect_error(summary(small_fit(), tops = 3), "tops")
   expect_error(summary(small_fit(), top = 0), class = "ogbart_error_input")
 })
+
+test_that("the summary gives each move's acceptance rate", {
+  moves <- summary(small_fit())$moves
+  expect_gt(moves["change", "proposed"], 100)
+  expect_equal(moves[, "rate"], moves[, "accepted"] / moves[, "proposed"])
+  expect_equal(nrow(summary(saved_fit("gaussian")$fit)$moves), 0)
+})
