@@ -6,6 +6,7 @@
 mod censored;
 mod interface;
 mod normal;
+mod ordinal;
 mod probit;
 
 pub use interface::{Family, Response};
@@ -18,6 +19,7 @@ impl Response<'_> {
         Ok(match self.family {
             "gaussian" | "survival" => Box::new(normal::Normal::new(self)),
             "probit" => Box::new(probit::Probit::new(self)),
+            "ordinal" => Box::new(ordinal::Ordinal::new(self)),
             _ => return Err(Error::Invalid("the family is unknown".to_owned())),
         })
     }
