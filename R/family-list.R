@@ -4,6 +4,7 @@ families <- function() {
   list(
     probit = probit_family(),
     gaussian = gaussian_family(),
+    ordinal = ordinal_family(),
     survival = survival_family()
   )
 }
