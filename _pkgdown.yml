@@ -20,8 +20,9 @@ reference:
       - group_audit
   - title: Find what matters
     contents:
-      - inclusion
+      - credible_sets
       - selected
+      - inclusion
       - attribution
       - interactions
       - split_probabilities

@@ -3,6 +3,8 @@
 #' @section Types:
 #' * `"inclusion"`: the leading inclusion probabilities, with their Monte Carlo
 #'   errors and prior probabilities. Takes `level`, `top` and `singletons`.
+#' * `"credible_sets"`: the [credible_sets()] and their members. Takes `level`,
+#'   `rate`, `singletons` and `top`.
 #' * `"attribution"`: the groups to which the leading variables' splits are
 #'   credited. Takes `top` and `singletons`.
 #' * `"interactions"`: the most probable pairs. Takes `level`, `top` and
@@ -36,6 +38,7 @@ plot.ogbart <- function(x, type = "inclusion", ...) {
     inclusion = function(level = "variable", ...) {
       plot(inclusion(x, level), ...)
     },
+    credible_sets = function(top = 8, ...) plot(credible_sets(x, ...), top),
     attribution = function(...) plot(attribution(x), ...),
     interactions = function(level = "variable", ...) {
       plot(interactions(x, level), ...)

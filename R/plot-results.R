@@ -3,6 +3,7 @@
 #' Plots of the tables from [inclusion()], [attribution()] and [interactions()].
 #' Subset the rows of a table first to choose what is shown.
 #'
+#' Variables are in order of probability, and groups of [evidence][inclusion].
 #' Identical groups are drawn as one. Long names are wrapped, and cut after two
 #' lines. Error bars reach two Monte Carlo standard errors each way: they show
 #' how far a longer run could move an estimate, and are not credible intervals.
@@ -29,9 +30,12 @@ plot.ogbart_inclusion <- function(x, top = 15, singletons = FALSE, ...) {
   check_no_dots(...)
   top <- check_count(top)
   x <- plotted_rows(x, c("name", "probability", "mcse", "prior"), singletons)
-  if ("set" %in% names(x)) x <- one_row_per_set(x)
-  x <- utils::head(x[order(-x$probability), ], top)
-  x$label <- top_down(mark_copies(short_labels(x$name), x[["copies"]]))
+  of_groups <- "set" %in% names(x)
+  if (of_groups) x <- one_row_per_set(x)
+  merit <- if (of_groups) evidence_of(x$probability, x$prior) else x$probability
+  x <- utils::head(x[order(-merit), ], top)
+  labels <- mark_copies(short_labels(x$name), x[["copies"]])
+  x$label <- top_down(mark_class(labels, x[["class"]]))
 
   roles <- c("Posterior", "Prior")
   colours <- unname(ogbart_colours[c("estimate", "reference")])
@@ -115,10 +119,8 @@ one_row_per_set <- function(x) {
   joint <- c("set_probability", "set_mcse", "set_prior")
   check_result_columns(x, c(joint, "copies"))
   x <- x[!duplicated(x$set), ]
-  data.frame(
-    name = x$set, probability = x$set_probability, mcse = x$set_mcse,
-    prior = x$set_prior, copies = x$copies
-  )
+  x[c("name", "probability", "mcse", "prior")] <- x[c("set", joint)]
+  x
 }
 
 #' A row per tile: the leading variables, by the sets with most of their splits

@@ -12,8 +12,8 @@
 #' combined as if they were independent. Groups compete for branches, so that
 #' understates the probability when they hold much of the total weight.
 #'
-#' @param sets For each group, the index of its set of identical groups. If
-#'   given, each group gets the probability that any of its set is used.
+#' @param sets For each variable or group, the index of the first of its set. If
+#'   given, each gets the probability that any of its set is used.
 #' @param rows The variables or groups to report; by default all.
 #' @noRd
 prior_inclusion <- function(membership, prior, n_variables, level,
@@ -24,9 +24,11 @@ prior_inclusion <- function(membership, prior, n_variables, level,
     if (!is.null(sets)) lambda <- sum_by(lambda, sets, length(lambda))[sets]
     return(chance_used(lambda[rows], 1, prior))
   }
-  kept <- replace(logical(n_variables), rows, TRUE)[membership$variable]
+  sets <- sets %||% seq_len(n_variables)
+  set <- sets[membership$variable]
+  kept <- replace(logical(n_variables), sets[rows], TRUE)[set]
   used <- chance_used(lambda[membership$group[kept]], membership$q[kept], prior)
-  -expm1(sum_by(log1p(-used), membership$variable[kept], n_variables)[rows])
+  -expm1(sum_by(log1p(-used), set[kept], n_variables)[sets[rows]])
 }
 
 #' Chance that a membership with weights `lambda` and `q` is used

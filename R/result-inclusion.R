@@ -5,13 +5,16 @@
 #' `joint_inclusion()` the probability that at least one of several is included.
 #'
 #' Read each probability beside its `prior`: the default weights favour large
-#' groups, and with few variables most are included by chance. The trees must
-#' split on something, so a high probability alone is not a finding; use
-#' [selected()] to choose with error control.
+#' groups, and with few variables many are included by chance. `evidence` makes
+#' that comparison. It is the log Bayes factor, the log of the posterior odds
+#' over the prior odds, after adding 0.02 to each probability and to its
+#' complement. That is the Monte Carlo error of a default run, so a few chance
+#' draws of a tiny group count for little. It is 0 if the response changed
+#' nothing, 1.1 for odds three times higher, and at most 7.9.
 #'
 #' Correlated variables and overlapping groups compete, so each can be
-#' improbable while one of them is all but certain. `joint_inclusion()` shows
-#' this.
+#' improbable while one of them is all but certain. [credible_sets()] finds such
+#' sets, and `joint_inclusion()` gives the probability of one that you name.
 #'
 #' @param fit A fit from [ogbart()].
 #' @param level `"variable"` or `"group"`.
@@ -22,10 +25,17 @@
 #'   * `name`
 #'   * `probability`, and `mcse`, its Monte Carlo standard error.
 #'   * `prior`: the same probability before seeing the response.
+#'   * `evidence`: how far the response moved it; see Details.
 #'   * `splits`: the mean number of branches in a draw that use it.
 #'   * `rhat`, `ess`: [posterior::rhat_basic()] and [posterior::ess_basic()] of
 #'     its inclusion indicator. They are computed for the first 50 rows, and are
 #'     `NA` where the indicator never changes.
+#'   * `class`, for a multiclass response: the class that it marks, which is the
+#'     one whose forest splits on it most.
+#'
+#'   If some columns of `X` share a name, variables also have `gene`, that name,
+#'   and `gene_probability`, `gene_mcse` and `gene_prior`: the figures for "any
+#'   column of the gene is included".
 #'
 #'   Groups also have:
 #'
@@ -58,7 +68,12 @@ inclusion <- function(fit, level = "variable") {
   estimates <- item_estimates(fit, branches, items)
   estimates$prior <- item_priors(fit, items)
   if (level == "group") {
-    items$info <- cbind(items$info, set_columns(fit, branches, estimates))
+    items$info <- cbind(items$info, pooled_columns(fit, branches, "set"))
+  } else if (anyDuplicated(fit$data$variables$column)) {
+    items$info <- cbind(
+      items$info,
+      gene = fit$data$variables$column, pooled_columns(fit, branches, "gene")
+    )
   }
   rows <- rank_items(estimates, items)
   table <- inclusion_table(fit, branches, items, estimates, rows)
@@ -100,28 +115,33 @@ named_items <- function(fit, items, names) {
   labels %in% names | given %in% names
 }
 
+#' The log Bayes factor, moderated so that Monte Carlo noise cannot inflate it
+#' @noRd
+evidence_of <- function(probability, prior) {
+  log_odds <- function(p) log((p + TARGET_ERROR) / (1 - p + TARGET_ERROR))
+  log_odds(probability) - log_odds(prior)
+}
+
 item_priors <- function(fit, items, rows = TRUE) {
+  prior <- fit$prior
+  prior$trees <- trees_per_draw(fit)
   prior_inclusion(
-    fit$membership, fit$prior, nrow(fit$data$variables),
-    level = if (items$kind == "variable") "variable" else "group",
-    sets = if (items$kind == "set") fit$data$group_info$set, rows = rows
+    fit$membership, prior, nrow(fit$data$variables),
+    level = if (items$kind %in% c("group", "set")) "group" else "variable",
+    sets = items$item, rows = rows
   )
 }
 
-#' For each group, the figures of its set of identical groups
+#' For each group or variable, the figures of its "set" or "gene"
 #' @noRd
-set_columns <- function(fit, branches, group_estimates) {
-  sets <- fit_items(fit, "set")
-  estimates <- group_estimates
-  if (!all(sets$listed)) {
-    estimates <- item_estimates(fit, branches, sets)[fit$data$group_info$set, ]
-    estimates$prior <- item_priors(fit, sets)
-  }
-  data.frame(
-    set_probability = estimates$probability,
-    set_mcse = estimates$mcse,
-    set_prior = estimates$prior
+pooled_columns <- function(fit, branches, kind) {
+  items <- fit_items(fit, kind)
+  estimates <- item_estimates(fit, branches, items)
+  columns <- c(
+    lapply(estimates[c("probability", "mcse")], `[`, items$item),
+    list(prior = item_priors(fit, items))
   )
+  list2DF(stats::setNames(columns, paste0(kind, "_", names(columns))))
 }
 
 #' The items `rows`, with diagnostics for the first `diagnosed`
@@ -131,9 +151,12 @@ set_columns <- function(fit, branches, group_estimates) {
 inclusion_table <- function(fit, branches, items, estimates, rows,
                             diagnosed = 50L) {
   table <- cbind(
-    items$info["name"], estimates[c("probability", "mcse", "prior", "splits")],
-    rhat = NA_real_, ess = NA_real_, items$info[-1L]
+    items$info["name"], estimates[c("probability", "mcse", "prior")],
+    evidence = evidence_of(estimates$probability, estimates$prior),
+    splits = estimates$splits, rhat = NA_real_, ess = NA_real_, items$info[-1L]
   )[rows, ]
+  item <- match(items$of_membership, rows)[branches$membership]
+  table$class <- marked_classes(fit, branches, item, length(rows))
   leading <- utils::head(rows, diagnosed)
   indicators <- item_indicators(fit, branches, items, leading)
   # Rank normalising would only rescale an indicator: the basic forms suffice.

@@ -1,33 +1,38 @@
-# Results count branches by "item": a variable, a group, or a set of identical
-# groups. A branch stores its membership, which fixes all three.
+# Results count branches by "item": a variable, a gene (the variables that share
+# a name), a group, or a set of identical groups. A branch stores its
+# membership, which fixes all four.
 
-#' The items of one kind: "variable", "group" or "set"
+#' The items of one kind: "variable", "gene", "group" or "set"
 #'
-#' @return A list: `kind`; `of_membership`, each membership's row of `info`;
-#'   and `info`, a data frame that describes the items. A set has the row of its
-#'   first group, and the rows of the other groups in it are not `listed`.
+#' @return A list: `kind`; `info`, a data frame with a row for each variable or
+#'   group; and the row that stands for each row (`item`) and for each
+#'   membership (`of_membership`). A gene or set has the row of its first
+#'   variable or group, and its other rows are not `listed`.
 #' @noRd
 fit_items <- function(fit, kind) {
-  if (kind == "variable") {
-    info <- data.frame(name = fit$data$variables$name)
-    return(list(
-      kind = kind, of_membership = fit$membership$variable,
-      info = info, listed = rep(TRUE, nrow(info))
-    ))
-  }
+  variables <- fit$data$variables
   groups <- fit$data$group_info
-  own <- seq_len(nrow(groups))
-  item <- if (kind == "set") groups$set else own
-  list(
-    kind = kind,
-    of_membership = item[fit$membership$group],
-    info = data.frame(
+  of_variables <- kind %in% c("variable", "gene")
+  info <- if (of_variables) {
+    data.frame(name = if (kind == "gene") variables$column else variables$name)
+  } else {
+    data.frame(
       name = groups$name,
       size = groups$size,
       singleton = groups$singleton,
       set = groups$name[groups$set],
       copies = tabulate(groups$set, nrow(groups))[groups$set]
-    ),
+    )
+  }
+  own <- seq_len(nrow(info))
+  item <- switch(kind,
+    gene = match(info$name, info$name),
+    set = groups$set,
+    own
+  )
+  owner <- fit$membership[[if (of_variables) "variable" else "group"]]
+  list(
+    kind = kind, info = info, item = item, of_membership = item[owner],
     listed = item == own
   )
 }
@@ -48,6 +53,22 @@ reported_items <- function(fit, level, singletons = FALSE) {
   items <- fit_items(fit, "set")
   items$listed <- items$listed & (singletons | !items$info$singleton)
   items
+}
+
+#' The items that can be findings: there the probes of a gene count as one too
+#' @noRd
+finding_items <- function(fit, level, singletons = FALSE) {
+  items <- reported_items(fit, level, singletons)
+  if (items$kind == "variable") fit_items(fit, "gene") else items
+}
+
+#' The rows whose names report the items `rows`: for a set, all of its groups
+#' @noRd
+named_rows <- function(items, rows) {
+  if (items$kind != "set") {
+    return(rows)
+  }
+  order(match(items$item, rows), na.last = NA)
 }
 
 #' Stop if leaving out the singletons left no group
@@ -75,12 +96,12 @@ item_estimates <- function(fit, branches, items) {
   occurrence_estimates(fit, branches$draw, item, nrow(items$info))
 }
 
-#' Rows of the listed items, most probable first
+#' Rows of the listed items, in decreasing order of the estimate `by`
 #'
 #' Split counts order the items that are in every draw.
 #' @noRd
-rank_items <- function(estimates, items) {
-  ranking <- order(-estimates$probability, -estimates$splits)
+rank_items <- function(estimates, items, by = "probability") {
+  ranking <- order(-estimates[[by]], -estimates$splits)
   ranking[items$listed[ranking]]
 }
 
@@ -103,6 +124,28 @@ mark_copies <- function(labels, copies) {
     labels[several], " (+", copies[several] - 1L, " identical)"
   )
   labels
+}
+
+#' Add to each label the class that it marks, if there is one
+#' @noRd
+mark_class <- function(labels, class) {
+  marks <- which(!is.na(class))
+  replace(labels, marks, paste0(labels[marks], " (marks ", class[marks], ")"))
+}
+
+#' For items `1..n_items`, the class whose forest has most of their branches
+#'
+#' `NULL` unless each class has a forest, and `NA` for an item with no branch.
+#' @noRd
+marked_classes <- function(fit, branches, item, n_items) {
+  classes <- link_columns(fit)
+  if (is.null(classes)) {
+    return(NULL)
+  }
+  cell <- item + n_items * (branches$link - 1L)
+  counts <- tabulate(cell, n_items * length(classes))
+  dim(counts) <- c(n_items, length(classes))
+  replace(classes[max.col(counts, "first")], rowSums(counts) == 0L, NA)
 }
 
 #' Give a table of results its class, and number its rows afresh

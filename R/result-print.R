@@ -5,7 +5,7 @@
 #' @export
 print.ogbart <- function(x, top = 5, ...) {
   overview <- fit_overview(open_fit(x), top, diagnosed = 0L)
-  columns <- c("probability", "mcse", "prior")
+  columns <- c("probability", "mcse", "prior", "evidence")
   writeLines(c(
     model_lines(overview$model),
     run_line(overview$run),
@@ -18,7 +18,7 @@ print.ogbart <- function(x, top = 5, ...) {
 #' @rdname summary.ogbart
 #' @export
 print.summary.ogbart <- function(x, ...) {
-  columns <- c("probability", "mcse", "prior", "splits", "rhat", "ess")
+  columns <- c("probability", "mcse", "prior", "evidence", "rhat", "ess")
   scale <- families()[[x$model$family]]$link_scale
   writeLines(c(
     model_lines(x$model),
@@ -85,18 +85,24 @@ convergence_lines <- function(run, worst_mcse) {
 
 inclusion_lines <- function(overview, columns) {
   places <- c(
-    probability = 3L, mcse = 3L, prior = 3L, splits = 2L, rhat = 2L, ess = 0L
+    probability = 3L, mcse = 3L, prior = 3L, evidence = 2L, rhat = 2L, ess = 0L
   )
   lines_of <- function(title, table) {
     if (is.null(table)) {
       return(NULL)
     }
     cells <- Map(decimals, table[columns], places[columns])
-    table_lines(title, mark_copies(table$name, table[["copies"]]), cells)
+    labels <- mark_copies(table$name, table[["copies"]])
+    table_lines(title, mark_class(labels, table[["class"]]), cells)
+  }
+  sets_of <- function(title, sets) {
+    if (!is.null(sets)) c("", credible_lines(title, sets, top = 8L))
   }
   c(
+    sets_of("Credible sets of variables", overview$credible_sets),
+    sets_of("Credible sets of groups", overview$credible_group_sets),
     lines_of("Most probable variables", overview$variables),
-    lines_of("Most probable groups", overview$groups)
+    lines_of("Groups with the most evidence", overview$groups)
   )
 }
 
@@ -121,11 +127,7 @@ parameter_lines <- function(title, table) {
 #' that no name is cut and the columns stay aligned.
 #' @noRd
 table_lines <- function(title, labels, cells) {
-  columns <- Map(
-    function(heading, text) format(c(heading, text), justify = "right"),
-    names(cells), cells
-  )
-  figures <- do.call(paste, c(unname(columns), sep = "  "))
+  figures <- figure_rows(cells)
   labels <- c("", labels)
   widths <- nchar(labels, "width")
   room <- getOption("width") - nchar(figures[1L]) - 4L
@@ -136,6 +138,16 @@ table_lines <- function(title, labels, cells) {
     strrep(" ", pmax(0L, width - widths))
   )
   c("", title, paste0("  ", labels, padding, "  ", figures))
+}
+
+#' Named columns as aligned lines of text, with the names on the first
+#' @noRd
+figure_rows <- function(cells) {
+  columns <- Map(
+    function(heading, text) format(c(heading, text), justify = "right"),
+    names(cells), cells
+  )
+  do.call(paste, c(unname(columns), sep = "  "))
 }
 
 decimals <- function(x, places) {

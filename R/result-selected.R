@@ -1,46 +1,54 @@
 #' Select variables or groups, with error control
 #'
-#' Chooses the variables or groups whose inclusion probability passes a
-#' threshold. By default the threshold is calibrated on permuted data, because
-#' the trees must split on something: even when nothing matters, some variable
-#' can have a high probability.
+#' Names the variables or groups that can be reported on their own. Correlated
+#' variables share their probability, so a real signal may give no name here:
+#' [credible_sets()] finds those too. When nothing is selected, a message says
+#' whether there is such a set.
 #'
 #' @section Methods:
-#' * `"permutation"` holds the chance of selecting anything, when no predictor
-#'   matters, to `rate`. The model is refitted with the rows of `X` shuffled,
-#'   and the largest inclusion probability of each refit is kept. A variable or
-#'   group is selected if its Monte Carlo p-value, (1 + the number of those
-#'   maxima at or above its probability) / (1 + `permutations`), is at most
-#'   `rate`. All but the most probable must also be above 0.5: a real effect
-#'   lifts the other members of its groups, which shuffled data cannot imitate.
+#' * `"credible"` takes the credible sets of one member, by the rules of
+#'   [credible_sets()]. The expected share of false names is at most `rate`, and
+#'   none has a probability below `1 - 2 * rate`. From pure noise it therefore
+#'   selects anything with a chance of at most `rate`, if the model holds.
+#' * `"permutation"` holds that last chance to `rate` whether or not the model
+#'   holds, and promises nothing about false names beside true ones. The model
+#'   is refitted with the rows of `X` shuffled, and the largest
+#'   [evidence][inclusion] of each refit is kept. A variable or group is
+#'   selected if its Monte Carlo p-value, (1 + the number of those maxima above
+#'   its evidence) / (1 + `permutations`), is at most `rate`. In a tie, the fit
+#'   with the higher mean log likelihood wins. All but the first name must also
+#'   have a probability above 0.5: a real effect lifts the other members of its
+#'   groups, which shuffled data cannot imitate.
 #'
 #'   The response stays with its covariates, weights and offset, so their
-#'   effects remain in the refits. The null hypothesis is that the rows of `X`
-#'   are exchangeable given all of these. The refits are short runs, and the
-#'   guarantee assumes that the fit is at least as precise as they are: Monte
-#'   Carlo noise tends to raise a maximum. Nothing is promised about false
-#'   selections when some predictors do matter.
+#'   effects remain in the refits. With random intercepts, the rows of a cluster
+#'   stay together, and clusters of one size trade places. The null hypothesis
+#'   is that the rows of `X` are exchangeable given all of these. The refits are
+#'   short runs, and the guarantee assumes that the fit is at least as precise
+#'   as they are: Monte Carlo noise tends to raise a maximum.
 #' * `"fdr"` takes the longest list, most probable first, in which the posterior
-#'   expected fraction that is not included is at most `rate`: the Bayesian
-#'   false discovery rate. Ties are taken or left together. This is a statement
-#'   about the posterior, not about repeated samples.
+#'   expected fraction that is not included is at most `rate`. Ties are taken or
+#'   left together. Unlike `"credible"`, it lets many sure names carry a
+#'   doubtful one, and takes no account of the prior.
 #' * `"median"` takes everything with a probability above 0.5. It controls no
 #'   error rate.
 #'
 #' Only `"permutation"` refits the model. Its refits are seeded from the fit, so
 #' the answer is reproducible, and they follow your [future::plan()].
 #'
-#' @inheritParams inclusion
-#' @param method `"permutation"`, `"fdr"` or `"median"`; see Methods.
-#' @param rate The error rate for `"permutation"` and `"fdr"`.
+#' @inheritParams credible_sets
+#' @param method `"credible"`, `"permutation"`, `"fdr"` or `"median"`; see
+#'   Methods. The default is `"credible"`, unless `permutations` is given.
+#' @param rate The error rate, for all methods but `"median"`.
 #' @param permutations The number of refits for `"permutation"`. The default is
 #'   59, or `1 / rate - 1` if that is more, since fewer could select nothing.
-#' @param singletons At group level, whether the variables that were in no group
-#'   are candidates too.
 #' @param threads The most threads to use for the refits, as in [ogbart()].
-#' @return A character vector of names, most probable first; it may be empty.
-#'   Identical groups are judged as one, by the probability that any of them is
-#'   included, and all their names are returned.
+#' @return A character vector of names, the strongest first; it may be empty.
+#'   Columns that share a name are judged as one, and that name is returned.
+#'   Identical groups are judged as one, and all their names are returned.
+#'
+#'   With `"permutation"` it has two attributes: `p_value`, for the selected and
+#'   at least the ten leading names, and `threshold`, the evidence to beat.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(2000), 40, dimnames = list(NULL, paste0("g", 1:50)))
@@ -48,73 +56,49 @@
 #' groups <- list(a = 1:5, b = 4:30, c = 25:50)
 #' fit <- ogbart(X, y, groups, draws = 100, chains = 2, seed = 1)
 #'
+#' selected(fit)
+#' selected(fit, "group")
 #' selected(fit, permutations = 19)
-#' selected(fit, "group", method = "fdr")
 #' @export
-selected <- function(fit, level = "variable", method = "permutation",
-                     rate = 0.05, permutations = NULL, singletons = FALSE,
-                     threads = NULL) {
+selected <- function(fit, level = "variable", method = NULL, rate = 0.05,
+                     permutations = NULL, singletons = FALSE, threads = NULL) {
   fit <- open_fit(fit)
-  items <- reported_items(fit, level, singletons)
+  items <- finding_items(fit, level, singletons)
   check_any_group(items$listed)
-  check_choice(method, c("permutation", "fdr", "median"))
+  method <- method %||% if (is.null(permutations)) "credible" else "permutation"
+  check_choice(method, c("credible", "permutation", "fdr", "median"))
   rate <- check_number(rate, 0, 1, open = TRUE)
+  threads <- settle_threads(threads)
 
-  estimates <- item_estimates(fit, branch_table(fit), items)
-  ranking <- rank_items(estimates, items)
-  probability <- estimates$probability[ranking]
-  passes <- switch(method,
-    permutation = {
-      permutations <- check_permutations(permutations, rate)
-      maxima <- permuted_maxima(fit, items, permutations, threads)
-      passes_permutation(probability, maxima, rate) & stands_out(probability)
-    },
-    fdr = passes_fdr(probability, rate),
-    median = probability > 0.5
-  )
-  selected_names(fit, items, ranking[passes])
+  branches <- branch_table(fit)
+  chosen <- if (method == "permutation") {
+    permutations <- check_permutations(permutations, rate)
+    permutation_selection(fit, branches, items, rate, permutations, threads)
+  } else {
+    rows <- passing_items(fit, branches, items, method, rate)
+    items$info$name[named_rows(items, rows)]
+  }
+  if (length(chosen) == 0L) point_to_sets(fit, branches, items, level)
+  chosen
 }
 
 # So that 1 - 0.95 counts as a rate of 0.05.
-rate_tolerance <- 1e-12
-most_permutations <- 100000L
+RATE_TOLERANCE <- 1e-12
 
-check_permutations <- function(permutations, rate) {
-  fewest <- ceiling(1 / (rate + rate_tolerance)) - 1
-  if (fewest > most_permutations) {
-    abort_ogbart("Permutations cannot reach a {.arg rate} as low as {rate}.")
-  }
-  if (is.null(permutations)) permutations <- max(59, fewest)
-  permutations <- check_count(permutations, max = most_permutations)
-  if (permutations < fewest) {
-    abort_ogbart(c(
-      "{permutations} permutation{?s} can select nothing at a rate of {rate}.",
-      i = "Use {.code permutations = {fewest}} or more."
-    ))
-  }
-  permutations
-}
-
-#' The largest probability among the listed items, in each permuted refit
+#' The rows of the items that pass, most probable first
 #' @noRd
-permuted_maxima <- function(fit, items, permutations, threads) {
-  candidate <- items$of_membership
-  candidate[!items$listed[candidate]] <- NA_integer_
-  null_maxima(fit, candidate, permutations, settle_threads(threads))
-}
-
-#' Whether each Monte Carlo p-value is at most `rate`
-#'
-#' The fit itself counts as one of the permutations, and ties count against it.
-#' @noRd
-passes_permutation <- function(probability, maxima, rate) {
-  below <- findInterval(probability, sort(maxima), left.open = TRUE)
-  p_value <- (1 + length(maxima) - below) / (1 + length(maxima))
-  p_value <= rate + rate_tolerance
-}
-
-stands_out <- function(probability) {
-  probability > 0.5 | probability == max(probability)
+passing_items <- function(fit, branches, items, method, rate) {
+  if (method == "credible") {
+    pool <- credible_pool(fit, branches, items)
+    return(pool$rows[sort(unlist(search_sets(pool, rate, max_size = 1L)))])
+  }
+  estimates <- item_estimates(fit, branches, items)
+  rows <- rank_items(estimates, items)
+  probability <- estimates$probability[rows]
+  rows[switch(method,
+    fdr = passes_fdr(probability, rate),
+    median = probability > 0.5
+  )]
 }
 
 #' Whether each of the decreasing probabilities is in the longest list whose
@@ -125,14 +109,25 @@ passes_fdr <- function(probability, rate) {
   fdr <- cumsum(1 - probability) / position
   # An item that was never included is no discovery, whatever room is left.
   can_end <- !duplicated(probability, fromLast = TRUE) & probability > 0
-  position <= max(0L, which(can_end & fdr <= rate + rate_tolerance))
+  position <= max(0L, which(can_end & fdr <= rate + RATE_TOLERANCE))
 }
 
-#' The names of the items `rows`; a set gives the names of all its groups
+#' Say that nothing was selected, and whether there is a credible set
 #' @noRd
-selected_names <- function(fit, items, rows) {
-  if (items$kind == "set") {
-    rows <- order(match(fit$data$group_info$set, rows), na.last = NA)
-  }
-  items$info$name[rows]
+point_to_sets <- function(fit, branches, items, level) {
+  sets <- credible_table(fit, branches, items)
+  inform_ogbart(
+    if (nrow(sets) == 0L) {
+      "No {level} is selected, and there is no credible set either."
+    } else {
+      c(
+        "No {level} is selected on its own.",
+        i = paste(
+          "{.fn credible_sets} finds {nrow(sets)} set{?s} at this level,",
+          "starting with {list_few(sets$members[[1L]], 3L)}."
+        )
+      )
+    },
+    "selected"
+  )
 }

@@ -1,10 +1,11 @@
 #' Summarise a fit
 #'
-#' `print()` describes the model and the run, and lists the leading variables
-#' and groups. `summary()` lists more of them, and adds the covariate
-#' coefficients and the other parameters. Both say whether the run was long
-#' enough; if it was not, continue it with [extend()].
+#' `print()` describes the model and the run, and lists the [credible_sets()]
+#' and the leading variables and groups. `summary()` lists more of them, and
+#' adds the covariate coefficients and the other parameters. Both say whether
+#' the run was long enough; if it was not, continue it with [extend()].
 #'
+#' Variables are in order of probability, and groups of [evidence][inclusion].
 #' Identical groups are listed once, with the probability that any of them is
 #' included. Variables that were in no group are not listed among the groups.
 #'
@@ -15,6 +16,8 @@
 #' @return `print()` returns `x` invisibly. `summary()` returns a list of class
 #'   `summary.ogbart`:
 #'
+#'   * `credible_sets`, `credible_group_sets`: [credible_sets()] at each level.
+#'     The second is `NULL` for a fit without groups.
 #'   * `model`: the `family`, the `event` and `non_event` labels (probit), the
 #'     number of `events` (probit and survival), and the numbers of `rows`,
 #'     `variables`, `groups`, `singletons` and `trees`.
@@ -68,6 +71,8 @@ fit_overview <- function(fit, top, ...) {
     summarise_level(fit, branches, "group", top, ...)
   }
   list(
+    credible_sets = variables$sets,
+    credible_group_sets = groups$sets,
     model = model_facts(fit),
     run = fit$run,
     worst_mcse = max(variables$worst_mcse, groups$worst_mcse),
@@ -79,10 +84,12 @@ fit_overview <- function(fit, top, ...) {
 summarise_level <- function(fit, branches, level, top, ...) {
   items <- reported_items(fit, level)
   estimates <- item_estimates(fit, branches, items)
-  rows <- utils::head(rank_items(estimates, items), top)
-  estimates$prior <- NA_real_
-  estimates$prior[rows] <- item_priors(fit, items, rows)
+  estimates$prior <- item_priors(fit, items)
+  estimates$evidence <- evidence_of(estimates$probability, estimates$prior)
+  by <- if (level == "group") "evidence" else "probability"
+  rows <- utils::head(rank_items(estimates, items, by), top)
   list(
+    sets = credible_table(fit, branches, finding_items(fit, level)),
     table = inclusion_table(fit, branches, items, estimates, rows, ...),
     worst_mcse = max(estimates$mcse)
   )

@@ -16,6 +16,7 @@ call_rust <- function(routine, ...) {
     predictive_quantiles = .Call(wrap__rust_predictive_quantiles, list(...)),
     prior_forests = .Call(wrap__rust_prior_forests, list(...)),
     branches = .Call(wrap__rust_branches, list(...)),
+    credible_sets = .Call(wrap__rust_credible_sets, list(...)),
     split_probabilities = .Call(wrap__rust_split_probabilities, list(...))
   )
   switch(if (is.null(result$failure)) "none" else result$failure,

@@ -27,11 +27,18 @@ most probable first:
 \item \code{name}
 \item \code{probability}, and \code{mcse}, its Monte Carlo standard error.
 \item \code{prior}: the same probability before seeing the response.
+\item \code{evidence}: how far the response moved it; see Details.
 \item \code{splits}: the mean number of branches in a draw that use it.
 \item \code{rhat}, \code{ess}: \code{\link[posterior:rhat_basic]{posterior::rhat_basic()}} and \code{\link[posterior:ess_basic]{posterior::ess_basic()}} of
 its inclusion indicator. They are computed for the first 50 rows, and are
 \code{NA} where the indicator never changes.
+\item \code{class}, for a multiclass response: the class that it marks, which is the
+one whose forest splits on it most.
 }
+
+If some columns of \code{X} share a name, variables also have \code{gene}, that name,
+and \code{gene_probability}, \code{gene_mcse} and \code{gene_prior}: the figures for "any
+column of the gene is included".
 
 Groups also have:
 \itemize{
@@ -54,13 +61,16 @@ tree uses it. \code{inclusion()} gives the probability of that for each one, and
 }
 \details{
 Read each probability beside its \code{prior}: the default weights favour large
-groups, and with few variables most are included by chance. The trees must
-split on something, so a high probability alone is not a finding; use
-\code{\link[=selected]{selected()}} to choose with error control.
+groups, and with few variables many are included by chance. \code{evidence} makes
+that comparison. It is the log Bayes factor, the log of the posterior odds
+over the prior odds, after adding 0.02 to each probability and to its
+complement. That is the Monte Carlo error of a default run, so a few chance
+draws of a tiny group count for little. It is 0 if the response changed
+nothing, 1.1 for odds three times higher, and at most 7.9.
 
 Correlated variables and overlapping groups compete, so each can be
-improbable while one of them is all but certain. \code{joint_inclusion()} shows
-this.
+improbable while one of them is all but certain. \code{\link[=credible_sets]{credible_sets()}} finds such
+sets, and \code{joint_inclusion()} gives the probability of one that you name.
 }
 \examples{
 set.seed(1)

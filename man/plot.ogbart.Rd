@@ -26,6 +26,8 @@ Plot a fit
 \itemize{
 \item \code{"inclusion"}: the leading inclusion probabilities, with their Monte Carlo
 errors and prior probabilities. Takes \code{level}, \code{top} and \code{singletons}.
+\item \code{"credible_sets"}: the \code{\link[=credible_sets]{credible_sets()}} and their members. Takes \code{level},
+\code{rate}, \code{singletons} and \code{top}.
 \item \code{"attribution"}: the groups to which the leading variables' splits are
 credited. Takes \code{top} and \code{singletons}.
 \item \code{"interactions"}: the most probable pairs. Takes \code{level}, \code{top} and

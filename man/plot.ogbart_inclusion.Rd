@@ -30,6 +30,7 @@ Plots of the tables from \code{\link[=inclusion]{inclusion()}}, \code{\link[=att
 Subset the rows of a table first to choose what is shown.
 }
 \details{
+Variables are in order of probability, and groups of \link[=inclusion]{evidence}.
 Identical groups are drawn as one. Long names are wrapped, and cut after two
 lines. Error bars reach two Monte Carlo standard errors each way: they show
 how far a longer run could move an estimate, and are not credible intervals.

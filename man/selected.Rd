@@ -7,7 +7,7 @@
 selected(
   fit,
   level = "variable",
-  method = "permutation",
+  method = NULL,
   rate = 0.05,
   permutations = NULL,
   singletons = FALSE,
@@ -19,9 +19,10 @@ selected(
 
 \item{level}{\code{"variable"} or \code{"group"}.}
 
-\item{method}{\code{"permutation"}, \code{"fdr"} or \code{"median"}; see Methods.}
+\item{method}{\code{"credible"}, \code{"permutation"}, \code{"fdr"} or \code{"median"}; see
+Methods. The default is \code{"credible"}, unless \code{permutations} is given.}
 
-\item{rate}{The error rate for \code{"permutation"} and \code{"fdr"}.}
+\item{rate}{The error rate, for all methods but \code{"median"}.}
 
 \item{permutations}{The number of refits for \code{"permutation"}. The default is
 59, or \code{1 / rate - 1} if that is more, since fewer could select nothing.}
@@ -32,37 +33,46 @@ are candidates too.}
 \item{threads}{The most threads to use for the refits, as in \code{\link[=ogbart]{ogbart()}}.}
 }
 \value{
-A character vector of names, most probable first; it may be empty.
-Identical groups are judged as one, by the probability that any of them is
-included, and all their names are returned.
+A character vector of names, the strongest first; it may be empty.
+Columns that share a name are judged as one, and that name is returned.
+Identical groups are judged as one, and all their names are returned.
+
+With \code{"permutation"} it has two attributes: \code{p_value}, for the selected and
+at least the ten leading names, and \code{threshold}, the evidence to beat.
 }
 \description{
-Chooses the variables or groups whose inclusion probability passes a
-threshold. By default the threshold is calibrated on permuted data, because
-the trees must split on something: even when nothing matters, some variable
-can have a high probability.
+Names the variables or groups that can be reported on their own. Correlated
+variables share their probability, so a real signal may give no name here:
+\code{\link[=credible_sets]{credible_sets()}} finds those too. When nothing is selected, a message says
+whether there is such a set.
 }
 \section{Methods}{
 
 \itemize{
-\item \code{"permutation"} holds the chance of selecting anything, when no predictor
-matters, to \code{rate}. The model is refitted with the rows of \code{X} shuffled,
-and the largest inclusion probability of each refit is kept. A variable or
-group is selected if its Monte Carlo p-value, (1 + the number of those
-maxima at or above its probability) / (1 + \code{permutations}), is at most
-\code{rate}. All but the most probable must also be above 0.5: a real effect
-lifts the other members of its groups, which shuffled data cannot imitate.
+\item \code{"credible"} takes the credible sets of one member, by the rules of
+\code{\link[=credible_sets]{credible_sets()}}. The expected share of false names is at most \code{rate}, and
+none has a probability below \code{1 - 2 * rate}. From pure noise it therefore
+selects anything with a chance of at most \code{rate}, if the model holds.
+\item \code{"permutation"} holds that last chance to \code{rate} whether or not the model
+holds, and promises nothing about false names beside true ones. The model
+is refitted with the rows of \code{X} shuffled, and the largest
+\link[=inclusion]{evidence} of each refit is kept. A variable or group is
+selected if its Monte Carlo p-value, (1 + the number of those maxima above
+its evidence) / (1 + \code{permutations}), is at most \code{rate}. In a tie, the fit
+with the higher mean log likelihood wins. All but the first name must also
+have a probability above 0.5: a real effect lifts the other members of its
+groups, which shuffled data cannot imitate.
 
 The response stays with its covariates, weights and offset, so their
-effects remain in the refits. The null hypothesis is that the rows of \code{X}
-are exchangeable given all of these. The refits are short runs, and the
-guarantee assumes that the fit is at least as precise as they are: Monte
-Carlo noise tends to raise a maximum. Nothing is promised about false
-selections when some predictors do matter.
+effects remain in the refits. With random intercepts, the rows of a cluster
+stay together, and clusters of one size trade places. The null hypothesis
+is that the rows of \code{X} are exchangeable given all of these. The refits are
+short runs, and the guarantee assumes that the fit is at least as precise
+as they are: Monte Carlo noise tends to raise a maximum.
 \item \code{"fdr"} takes the longest list, most probable first, in which the posterior
-expected fraction that is not included is at most \code{rate}: the Bayesian
-false discovery rate. Ties are taken or left together. This is a statement
-about the posterior, not about repeated samples.
+expected fraction that is not included is at most \code{rate}. Ties are taken or
+left together. Unlike \code{"credible"}, it lets many sure names carry a
+doubtful one, and takes no account of the prior.
 \item \code{"median"} takes everything with a probability above 0.5. It controls no
 error rate.
 }
@@ -78,6 +88,7 @@ y <- 4 * X[, 1] + 3 * X[, 2] + rnorm(40, sd = 0.3)
 groups <- list(a = 1:5, b = 4:30, c = 25:50)
 fit <- ogbart(X, y, groups, draws = 100, chains = 2, seed = 1)
 
+selected(fit)
+selected(fit, "group")
 selected(fit, permutations = 19)
-selected(fit, "group", method = "fdr")
 }

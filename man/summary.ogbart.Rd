@@ -24,6 +24,8 @@ passes on printing options when a fit is part of a list.}
 \code{print()} returns \code{x} invisibly. \code{summary()} returns a list of class
 \code{summary.ogbart}:
 \itemize{
+\item \code{credible_sets}, \code{credible_group_sets}: \code{\link[=credible_sets]{credible_sets()}} at each level.
+The second is \code{NULL} for a fit without groups.
 \item \code{model}: the \code{family}, the \code{event} and \code{non_event} labels (probit), the
 number of \code{events} (probit and survival), and the numbers of \code{rows},
 \code{variables}, \code{groups}, \code{singletons} and \code{trees}.
@@ -42,12 +44,13 @@ the prior does not fix): the posterior \code{mean} and \code{sd}, the \code{lowe
 }
 }
 \description{
-\code{print()} describes the model and the run, and lists the leading variables
-and groups. \code{summary()} lists more of them, and adds the covariate
-coefficients and the other parameters. Both say whether the run was long
-enough; if it was not, continue it with \code{\link[=extend]{extend()}}.
+\code{print()} describes the model and the run, and lists the \code{\link[=credible_sets]{credible_sets()}}
+and the leading variables and groups. \code{summary()} lists more of them, and
+adds the covariate coefficients and the other parameters. Both say whether
+the run was long enough; if it was not, continue it with \code{\link[=extend]{extend()}}.
 }
 \details{
+Variables are in order of probability, and groups of \link[=inclusion]{evidence}.
 Identical groups are listed once, with the probability that any of them is
 included. Variables that were in no group are not listed among the groups.
 }

@@ -4,6 +4,7 @@
 library(testthat)
 invisible(source_test_helpers("tests/testthat", env = globalenv()))
 source("bench/common.R")
+source("bench/planted.R")
 
 lints <- lintr::lint_dir(".")
 print(lints)

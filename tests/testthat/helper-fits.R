@@ -77,3 +77,25 @@ awkward_fit <- local({
 share_of_draws <- function(fit, keep) {
   length(unique(branch_table(fit)$draw[keep])) / n_draws(fit)
 }
+
+# A fit in which g1 matters on its own, and one of the near copies g2 to g4 does
+# through a curve. g1 is in no group. "left" and "right" both hold the copies.
+copies_fit <- function(family = "gaussian", effect = 1, names = NULL) {
+  withr::local_seed(4)
+  x <- matrix(runif(120 * 100), 120)
+  x[, 3:4] <- x[, 2] + rnorm(240, sd = 0.002)
+  colnames(x) <- replace(paste0("g", 1:100), seq_along(names), names)
+  latent <- effect * (4 * x[, 1] + 8 * abs(x[, 2] - 0.5) - 4) +
+    rnorm(120, sd = 0.5)
+  y <- switch(family,
+    gaussian = latent,
+    probit = latent > 0,
+    survival = {
+      testthat::skip_if_not_installed("survival")
+      survival::Surv(exp(pmin(latent, 1.5)), latent < 1.5)
+    }
+  )
+  groups <- c(list(c(2:4, 6:8), c(2:4, 9:11)), lapply(2:19 * 5, `+`, 1:5))
+  names(groups) <- c("left", "right", paste0("noise", 1:18))
+  quick_fit(x, y, groups, draws = 1000, warmup = 500)
+}

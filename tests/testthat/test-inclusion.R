@@ -63,6 +63,32 @@ test_that("singletons are flagged and identical groups get a joint figure", {
   expect_equal(others$set_prior, others$prior)
 })
 
+test_that("evidence is the log Bayes factor, except where that is noise", {
+  expect_equal(evidence_of(c(0, 0.3, 1), c(0, 0.3, 1)), c(0, 0, 0))
+  expect_equal(evidence_of(c(0.6, 0.4), 0.5), c(1, -1) * log(0.62 / 0.42))
+  # A small group that rose, a tiny one met in a few draws, and a large one.
+  evidence <- evidence_of(c(0.2, 0.01, 0.8), c(0.01, 0.0001, 0.9))
+  expect_equal(order(-evidence), 1:3)
+  table <- inclusion(small_fit(), "group")
+  expect_equal(table$evidence, evidence_of(table$probability, table$prior))
+})
+
+test_that("summaries and plots rank groups by evidence, not by size", {
+  withr::local_seed(1)
+  x <- matrix(rnorm(60 * 100), 60)
+  groups <- c(list(huge = 11:100), split(1:10, paste0("pair", 1:5)))
+  x[, 2] <- x[, 1]
+  fit <- quick_fit(
+    x, x[, 1] + rnorm(60), groups,
+    prior = ogbart_prior(), draws = 1000
+  )
+  expect_equal(inclusion(fit, "group")$name[1], "huge")
+  ranked <- summary(fit)$groups
+  expect_setequal(ranked$name[1:2], c("pair1", "pair2"))
+  expect_false(is.unsorted(-ranked$evidence))
+  expect_equal(rev(levels(plot(fit, level = "group")$data$label)), ranked$name)
+})
+
 test_that("names are kept, and a constant column has probability 0", {
   table <- inclusion(awkward_fit())
   expect_true(all(awkward_names %in% table$name))

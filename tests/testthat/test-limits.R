@@ -19,7 +19,9 @@ test_that("a request past a limit is refused by name", {
     partial_dependence(fit, 1:2, values = list(1:400, 1:400)), "160,000 points"
   )
   expect_refusal(selected(fit, permutations = 2e5), "`permutations`")
-  expect_refusal(selected(fit, rate = 1e-8), "`rate` as low as")
+  expect_refusal(
+    selected(fit, method = "permutation", rate = 1e-8), "`rate` as low as"
+  )
   expect_refusal(cv_ogbart(data$x, data$y, repeats = 1001), "`repeats`")
   expect_refusal(simulate_grouped(1e5, 1e5), "too large")
 })

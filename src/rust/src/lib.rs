@@ -2,6 +2,7 @@
 
 mod boundary;
 mod fields;
+mod finding;
 mod memory;
 mod models;
 mod noise;
@@ -15,6 +16,7 @@ use extendr_api::prelude::*;
 extendr_module! {
     mod ogbart;
     use boundary;
+    use finding;
     use memory;
     use noise;
     use predicting;

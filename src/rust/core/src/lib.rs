@@ -7,6 +7,7 @@ pub mod column;
 pub mod data;
 pub mod error;
 pub mod family;
+pub mod findings;
 pub mod forest;
 pub mod kernels;
 pub mod model;
