@@ -67,7 +67,7 @@ prediction_error <- function(fit, data, rows) {
   link <- link_draws(fit, training_rows(data, rows))
   link <- matrix(link, nrow(link))
   weights <- rep_len(row_weights(data)[rows], ncol(link))
-  noise <- colMeans(noise_draws(fit, weights)^2)
+  noise <- mean(sigma_draws(fit)^2) / noise_weights(fit, weights)
   spread <- sqrt(apply(link, 2L, stats::var) + noise)
   target <- min(0.04 * sqrt(max(n_draws(fit) / 1e4 * fit$run$thin, 1)), 0.1)
   sqrt(mean((mean_mcse(fit, link) / spread)^2)) / target

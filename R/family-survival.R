@@ -114,7 +114,7 @@ survival_log_density <- function(fit, link, response, weights) {
   density <- noise_log_density(fit, margin[, died, drop = FALSE], weights[died])
   link[, died] <- sweep(density, 2L, log(response$y[died]))
   link[, !died] <-
-    noise_below(fit, margin[, !died, drop = FALSE], weights[!died], log = TRUE)
+    noise_log_below(fit, margin[, !died, drop = FALSE], weights[!died])
   link
 }
 
@@ -126,7 +126,8 @@ predict_survival <- function(fit, rows, request) {
   )
   curves <- summarise_link(fit, rows, function(link, index) {
     at_times <- lapply(log(times), function(log_time) {
-      alive <- noise_below(fit, link - log_time, request$weights[index])
+      alive <-
+        exp(noise_log_below(fit, link - log_time, request$weights[index]))
       cbind(colMeans(alive), column_quantiles(alive, request$tails))
     })
     do.call(cbind, at_times)

@@ -9,8 +9,8 @@
 #'   `Matrix`. Or a `SummarizedExperiment`, `ExpressionSet` or limma `EList`,
 #'   with genes in rows. A factor is one variable. Values may be missing: each
 #'   rule learns which way they go.
-#' @param y The response: numeric, any two-valued vector, or a right-censored
-#'   [survival::Surv()].
+#' @param y The response: numeric, any two-valued vector, an ordered factor, or
+#'   a right-censored [survival::Surv()].
 #' @param groups The groups, which may overlap: a list of column names or
 #'   positions, one label per column, a groups by variables incidence matrix, a
 #'   long data frame, the path of a GMT file, or a `GeneSetCollection`. With
@@ -19,8 +19,9 @@
 #' @param formula,data A formula such as `y ~ .`, and the data that it names.
 #' @param ... For the formula method, arguments of the default method. Anything
 #'   else is an error.
-#' @param family `"gaussian"`, `"probit"` or `"survival"` (a log-normal
-#'   accelerated failure time model). By default it is read from `y`.
+#' @param family `"gaussian"`, `"probit"`, `"ordinal"` (cumulative probit) or
+#'   `"survival"` (a log-normal accelerated failure time model). By default it
+#'   is read from `y`.
 #' @param event The value of a binary `y` that counts as the event; by default
 #'   the larger value or second level. A character `y` needs it.
 #' @param assay Which assay of `X` to use, if it has several.

@@ -6,8 +6,9 @@
 #' * `residuals()` is the response less the fitted value, with a probit event
 #'   counted as 1. For survival it is the log time less its posterior mean, so
 #'   a censored row's residual is a lower bound. Weights do not scale it.
-#' * `sigma()` is the posterior mean of the noise standard deviation at unit
-#'   weight: in the units of `y`, or of log time. A probit fit fixes it at 1.
+#' * `sigma()` is the posterior mean of the noise standard deviation of a row
+#'   that is no outlier, at unit weight: in the units of `y`, or of log time.
+#'   With classes it is fixed at 1.
 #' * `nobs()` is the number of training rows, whatever their weights.
 #' * `coef()` is the posterior mean effect of one unit of each covariate on the
 #'   link scale. The trees have no coefficients: see [partial_dependence()].
@@ -55,7 +56,7 @@ residuals_of <- function(fit, rows, response) {
 sigma.ogbart <- function(object, ...) {
   object <- open_fit(object)
   check_no_dots(...)
-  mean(noise_draws(object, weights = 1))
+  mean(sigma_draws(object))
 }
 
 #' @rdname fitted.ogbart

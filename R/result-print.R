@@ -25,7 +25,11 @@ print.summary.ogbart <- function(x, ...) {
     run_line(x$run),
     inclusion_lines(x, columns),
     parameter_lines(paste("Covariates: effects on", scale), x$coefficients),
+    parameter_lines(
+      paste("Random intercepts: standard deviations on", scale), x$intercepts
+    ),
     parameter_lines("Parameters", x$parameters),
+    outlier_lines(x$outliers),
     convergence_lines(x$run, x$worst_mcse)
   ))
   invisible(x)
@@ -110,7 +114,6 @@ parameter_lines <- function(title, table) {
   if (is.null(table)) {
     return(NULL)
   }
-  significant <- function(x) vapply(x, format, "", digits = 3L)
   table_lines(title, table$name, list(
     mean = significant(table$mean),
     sd = significant(table$sd),
@@ -153,3 +156,5 @@ figure_rows <- function(cells) {
 decimals <- function(x, places) {
   ifelse(is.na(x), "-", sprintf("%.*f", places, x))
 }
+
+significant <- function(x) vapply(x, format, "", digits = 3L)

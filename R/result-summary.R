@@ -2,8 +2,8 @@
 #'
 #' `print()` describes the model and the run, and lists the [credible_sets()]
 #' and the leading variables and groups. `summary()` lists more of them, and
-#' adds the covariate coefficients and the other parameters. Both say whether
-#' the run was long enough; if it was not, continue it with [extend()].
+#' adds the covariate coefficients, the other parameters and any outliers. Both
+#' say whether the run was long enough; if not, continue it with [extend()].
 #'
 #' Variables are in order of probability, and groups of [evidence][inclusion].
 #' Identical groups are listed once, with the probability that any of them is
@@ -19,18 +19,24 @@
 #'   * `credible_sets`, `credible_group_sets`: [credible_sets()] at each level.
 #'     The second is `NULL` for a fit without groups.
 #'   * `model`: the `family`, the `event` and `non_event` labels (probit), the
-#'     number of `events` (probit and survival), and the numbers of `rows`,
-#'     `variables`, `groups`, `singletons` and `trees`.
+#'     number of `events` (probit and survival), the sizes of three or more
+#'     `classes`, and the numbers of `rows`, `variables`, `groups`, `singletons`
+#'     and `trees`.
 #'   * `run`: the sampler's settings, and whether it `converged` (`NA` if
 #'     `draws` was given).
 #'   * `worst_mcse`: the largest Monte Carlo error of the inclusion probability
 #'     of any variable or set of identical groups.
 #'   * `variables`, `groups`: the leading rows, with columns as in
 #'     [inclusion()]. `groups` is `NULL` for a fit without groups.
-#'   * `coefficients` (`NULL` without covariates) and `parameters` (those that
-#'     the prior does not fix): the posterior `mean` and `sd`, the `lower` and
-#'     `upper` ends of the central 95% interval, [posterior::rhat()] and
+#'   * `coefficients` (`NULL` without covariates), `intercepts` (the standard
+#'     deviations of any random intercepts) and `parameters` (the others that
+#'     are not fixed): the posterior `mean` and `sd`, the `lower` and `upper`
+#'     ends of the central 95% interval, [posterior::rhat()] and
 #'     [posterior::ess_bulk()].
+#'   * `outliers`: the rows that the model sets aside, because their noise is
+#'     more likely than not of a wider kind. It has their `row`, `name`,
+#'     response, `residual` and that `probability`, and is `NULL` if the model
+#'     allows no outliers.
 #'   * `moves`: how often each of the sampler's moves was `proposed` and
 #'     `accepted`, and their ratio `rate`.
 #' @examples
@@ -49,11 +55,15 @@ summary.ogbart <- function(object, top = 10, ...) {
   coefficients <- if (!is.null(object$coefficients)) {
     parameter_table(object, object$coefficients)
   }
+  parameters <- parameter_table(object, drop_fixed(object$parameters))
+  is_sd <- startsWith(parameters$name, "sd[")
   moves <- object$moves %||% cbind(proposed = 0, accepted = 0)[0L, ]
   structure(
     c(fit_overview(object, top), list(
       coefficients = coefficients,
-      parameters = parameter_table(object, drop_fixed(object$parameters)),
+      intercepts = if (any(is_sd)) new_result(parameters[is_sd, ]),
+      parameters = new_result(parameters[!is_sd, ]),
+      outliers = outlying_rows(object),
       moves = cbind(moves, rate = moves[, "accepted"] / moves[, "proposed"])
     )),
     class = "summary.ogbart"

@@ -68,7 +68,8 @@ glance.ogbart <- function(x, ...) {
   x <- open_fit(x)
   check_no_dots(...)
   overview <- summary(x, top = 1L)
-  parameters <- rbind(overview$parameters, overview$coefficients)
+  tables <- overview[c("parameters", "intercepts", "coefficients")]
+  parameters <- do.call(rbind, tables)
   means <- colMeans(x$parameters)
   data.frame(
     family = overview$model$family,

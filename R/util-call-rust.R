@@ -13,7 +13,7 @@ call_rust <- function(routine, ...) {
     run = .Call(wrap__rust_run, list(...)),
     sweep_work = .Call(wrap__rust_sweep_work, list(...)),
     predict = .Call(wrap__rust_predict, list(...)),
-    predictive_quantiles = .Call(wrap__rust_predictive_quantiles, list(...)),
+    noise = .Call(wrap__rust_noise, list(...)),
     prior_forests = .Call(wrap__rust_prior_forests, list(...)),
     branches = .Call(wrap__rust_branches, list(...)),
     credible_sets = .Call(wrap__rust_credible_sets, list(...)),

@@ -57,8 +57,8 @@ rule learns which way they go.}
 \item{...}{In the formula method, arguments of the default method. Otherwise
 it must be empty.}
 
-\item{y}{The response: numeric, any two-valued vector, or a right-censored
-\code{\link[survival:Surv]{survival::Surv()}}.}
+\item{y}{The response: numeric, any two-valued vector, an ordered factor, or
+a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
 
 \item{groups}{The groups, which may overlap: a list of column names or
 positions, one label per column, a groups by variables incidence matrix, a
@@ -88,8 +88,9 @@ deviance to the scores. Each event counts \code{w} times, and each predicted
 probability \code{p} becomes \code{w * p / (1 + (w - 1) * p)}, as if the events had
 been replicated. The fits themselves use the rows as they are.}
 
-\item{family}{\code{"gaussian"}, \code{"probit"} or \code{"survival"} (a log-normal
-accelerated failure time model). By default it is read from \code{y}.}
+\item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit) or
+\code{"survival"} (a log-normal accelerated failure time model). By default it
+is read from \code{y}.}
 
 \item{event}{The value of a binary \code{y} that counts as the event; by default
 the larger value or second level. A character \code{y} needs it.}

@@ -36,8 +36,9 @@ probabilities or median times.
 \item \code{residuals()} is the response less the fitted value, with a probit event
 counted as 1. For survival it is the log time less its posterior mean, so
 a censored row's residual is a lower bound. Weights do not scale it.
-\item \code{sigma()} is the posterior mean of the noise standard deviation at unit
-weight: in the units of \code{y}, or of log time. A probit fit fixes it at 1.
+\item \code{sigma()} is the posterior mean of the noise standard deviation of a row
+that is no outlier, at unit weight: in the units of \code{y}, or of log time.
+With classes it is fixed at 1.
 \item \code{nobs()} is the number of training rows, whatever their weights.
 \item \code{coef()} is the posterior mean effect of one unit of each covariate on the
 link scale. The trees have no coefficients: see \code{\link[=partial_dependence]{partial_dependence()}}.

@@ -51,8 +51,8 @@ rule learns which way they go.}
 \item{...}{For the formula method, arguments of the default method. Anything
 else is an error.}
 
-\item{y}{The response: numeric, any two-valued vector, or a right-censored
-\code{\link[survival:Surv]{survival::Surv()}}.}
+\item{y}{The response: numeric, any two-valued vector, an ordered factor, or
+a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
 
 \item{groups}{The groups, which may overlap: a list of column names or
 positions, one label per column, a groups by variables incidence matrix, a
@@ -60,8 +60,9 @@ long data frame, the path of a GMT file, or a \code{GeneSetCollection}. With
 \code{NULL} every variable is its own group. See \code{\link[=group_audit]{group_audit()}} for how they
 matched.}
 
-\item{family}{\code{"gaussian"}, \code{"probit"} or \code{"survival"} (a log-normal
-accelerated failure time model). By default it is read from \code{y}.}
+\item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit) or
+\code{"survival"} (a log-normal accelerated failure time model). By default it
+is read from \code{y}.}
 
 \item{event}{The value of a binary \code{y} that counts as the event; by default
 the larger value or second level. A character \code{y} needs it.}

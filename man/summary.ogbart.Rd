@@ -27,18 +27,24 @@ passes on printing options when a fit is part of a list.}
 \item \code{credible_sets}, \code{credible_group_sets}: \code{\link[=credible_sets]{credible_sets()}} at each level.
 The second is \code{NULL} for a fit without groups.
 \item \code{model}: the \code{family}, the \code{event} and \code{non_event} labels (probit), the
-number of \code{events} (probit and survival), and the numbers of \code{rows},
-\code{variables}, \code{groups}, \code{singletons} and \code{trees}.
+number of \code{events} (probit and survival), the sizes of three or more
+\code{classes}, and the numbers of \code{rows}, \code{variables}, \code{groups}, \code{singletons}
+and \code{trees}.
 \item \code{run}: the sampler's settings, and whether it \code{converged} (\code{NA} if
 \code{draws} was given).
 \item \code{worst_mcse}: the largest Monte Carlo error of the inclusion probability
 of any variable or set of identical groups.
 \item \code{variables}, \code{groups}: the leading rows, with columns as in
 \code{\link[=inclusion]{inclusion()}}. \code{groups} is \code{NULL} for a fit without groups.
-\item \code{coefficients} (\code{NULL} without covariates) and \code{parameters} (those that
-the prior does not fix): the posterior \code{mean} and \code{sd}, the \code{lower} and
-\code{upper} ends of the central 95\% interval, \code{\link[posterior:rhat]{posterior::rhat()}} and
+\item \code{coefficients} (\code{NULL} without covariates), \code{intercepts} (the standard
+deviations of any random intercepts) and \code{parameters} (the others that
+are not fixed): the posterior \code{mean} and \code{sd}, the \code{lower} and \code{upper}
+ends of the central 95\% interval, \code{\link[posterior:rhat]{posterior::rhat()}} and
 \code{\link[posterior:ess_bulk]{posterior::ess_bulk()}}.
+\item \code{outliers}: the rows that the model sets aside, because their noise is
+more likely than not of a wider kind. It has their \code{row}, \code{name},
+response, \code{residual} and that \code{probability}, and is \code{NULL} if the model
+allows no outliers.
 \item \code{moves}: how often each of the sampler's moves was \code{proposed} and
 \code{accepted}, and their ratio \code{rate}.
 }
@@ -46,8 +52,8 @@ the prior does not fix): the posterior \code{mean} and \code{sd}, the \code{lowe
 \description{
 \code{print()} describes the model and the run, and lists the \code{\link[=credible_sets]{credible_sets()}}
 and the leading variables and groups. \code{summary()} lists more of them, and
-adds the covariate coefficients and the other parameters. Both say whether
-the run was long enough; if it was not, continue it with \code{\link[=extend]{extend()}}.
+adds the covariate coefficients, the other parameters and any outliers. Both
+say whether the run was long enough; if not, continue it with \code{\link[=extend]{extend()}}.
 }
 \details{
 Variables are in order of probability, and groups of \link[=inclusion]{evidence}.
