@@ -17,6 +17,7 @@ reference:
   - title: Groups
     contents:
       - read_gmt
+      - network_groups
       - group_audit
   - title: Find what matters
     contents:

@@ -21,6 +21,9 @@ fit_model <- function(data, prior, control, error = NULL) {
 #' A fit with no draws yet
 #' @noRd
 new_fit <- function(data, prior, control) {
+  if (!is.null(data$clusters)) {
+    abort_ogbart("Random intercepts, {.code (1 | name)}, are not supported.")
+  }
   usable <- !constant_columns(data$x)
   if (!any(usable)) abort_ogbart("Every column of {.arg X} is constant.")
   structure(class = "ogbart", list(

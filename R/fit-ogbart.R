@@ -14,8 +14,8 @@
 #' @param groups The groups, which may overlap: a list of column names or
 #'   positions, one label per column, a groups by variables incidence matrix, a
 #'   long data frame, the path of a GMT file, or a `GeneSetCollection`. With
-#'   `NULL` every variable is its own group. See [group_audit()] for how they
-#'   matched.
+#'   `NULL` every variable is its own group. See [network_groups()] for a
+#'   network, and [group_audit()] for how the groups matched.
 #' @param formula,data A formula such as `y ~ .`, and the data that it names.
 #' @param ... For the formula method, arguments of the default method. Anything
 #'   else is an error.
@@ -28,7 +28,9 @@
 #' @param prior An [ogbart_prior()].
 #' @param covariates Linear terms that are always in the model, outside the
 #'   sparsity prior: a vector, matrix or data frame, or a one-sided formula or
-#'   names of columns in `X`, `data` or the sample annotation.
+#'   names of columns in `X`, `data` or the sample annotation. A formula may
+#'   hold random intercepts, spelt as in lme4: `~ age + (1 | patient)`,
+#'   `(1 | site/patient)` or `(1 | site:patient)`. So may the main formula.
 #' @param weights Positive weights. For Gaussian and survival responses a row's
 #'   variance is divided by its weight. For a binary response a weight is a
 #'   whole number, which counts identical rows.

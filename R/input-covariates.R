@@ -2,18 +2,17 @@
 #'
 #' @return `values`, a named list of variables; the `terms` that find them in
 #'   new rows; `effects`, a list with the variables that each effect multiplies;
-#'   and the names `taken` from the features, which leave the trees.
+#'   the `bars`; and the names `taken` from the features, which leave the trees.
 #' @noRd
 read_covariates <- function(covariates, samples) {
   if (is.null(covariates) || inherits(covariates, "ogbart_covariates")) {
     return(covariates)
   }
-  read <- if (inherits(covariates, "formula")) {
+  if (inherits(covariates, "formula")) {
     covariates_from_formula(covariates, samples)
   } else {
     covariates_from_columns(covariates, samples)
   }
-  structure(read, class = "ogbart_covariates")
 }
 
 covariates_from_formula <- function(formula, samples) {
@@ -22,6 +21,23 @@ covariates_from_formula <- function(formula, samples) {
       "A formula for {.arg covariates} must be one-sided and name its terms."
     )
   }
+  env <- environment(formula)
+  parsed <- parse_effects(formula)
+  bar <- vapply(parsed$calls, is_bar, NA)
+  random <- vapply(parsed$effects, function(j) any(bar[j]), NA)
+  if (any(lengths(parsed$effects[random]) > 1L)) {
+    abort_ogbart("A bar cannot be in a product: add it, as {.code + (1 | a)}.")
+  }
+  used <- sort(unique(unlist(parsed$effects[!random])))
+  read <- compile_terms(parsed$calls[used], samples, env)
+  read$effects <- lapply(parsed$effects[!random], match, used)
+  read$taken <- term_variables(read$terms)
+  add_bars(read, parsed$calls[unlist(parsed$effects[random])], samples, env)
+}
+
+#' A formula's variables as `calls`, and which of them each effect multiplies
+#' @noRd
+parse_effects <- function(formula) {
   parsed <- stats::terms(formula)
   calls <- as.list(attr(parsed, "variables"))[-1L]
   lapply(calls, check_not_special)
@@ -29,12 +45,19 @@ covariates_from_formula <- function(formula, samples) {
     abort_ogbart("Give an offset in {.arg offset}, not in {.arg covariates}.")
   }
   effects <- lapply(labels(parsed), function(effect) {
-    which(attr(parsed, "factors")[, effect] > 0L)
+    unname(which(attr(parsed, "factors")[, effect] > 0L))
   })
-  used <- sort(unique(unlist(effects)))
-  read <- compile_terms(calls[used], samples, environment(formula))
-  effects <- lapply(effects, match, used)
-  c(read, list(effects = effects, taken = term_variables(read$terms)))
+  list(calls = calls, effects = effects)
+}
+
+add_bars <- function(covariates, bars, samples, env) {
+  bars <- c(covariates$bars, read_bars(bars, samples, env))
+  covariates <- as.list(covariates)
+  covariates$bars <- bars[!duplicated(names(bars))]
+  covariates$taken <- union(
+    covariates$taken, cluster_variables(cluster_terms(bars))
+  )
+  covariates
 }
 
 #' Covariates given as values, or as the names of columns

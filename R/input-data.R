@@ -44,6 +44,7 @@ prepare_data <- function(X, # nolint: object_name_linter.
     levels = predictors$levels,
     response = response,
     covariates = design$matrix,
+    clusters = read_clusters(covariates$bars),
     weights = weights,
     offset = offset,
     groups = grouping$groups,
@@ -56,6 +57,7 @@ prepare_data <- function(X, # nolint: object_name_linter.
       named = samples$named,
       trees = trees,
       linear = linear,
+      clusters = cluster_terms(covariates$bars),
       assay = samples$assay
     ),
     design = design$plan,
@@ -65,12 +67,13 @@ prepare_data <- function(X, # nolint: object_name_linter.
 
 #' The same prepared data on some of its rows, as for a fold
 #'
-#' All covariates stay, even if constant there, so held-out rows still line up.
+#' All covariates and all levels of the clusters stay, even if constant or
+#' absent there, so held-out rows still line up.
 #' @noRd
 subset_rows <- function(data, rows) {
   data$response <- take_response(data$response, rows)
   family_of(data)$check(data$response, "these rows of `y`")
-  by_row <- c("x", "covariates", "offset", "row_names", "weights")
+  by_row <- c("x", "covariates", "clusters", "offset", "row_names", "weights")
   replace(data, by_row, take_rows(data[by_row], rows))
 }
 
@@ -78,15 +81,21 @@ subset_rows <- function(data, rows) {
 #' @noRd
 training_rows <- function(data, rows = NULL) {
   whole <- list(
-    x = data$x, covariates = data$covariates, offset = data$offset,
-    names = data$row_names
+    x = data$x, covariates = data$covariates, clusters = data$clusters,
+    offset = data$offset, names = data$row_names
   )
   if (is.null(rows)) whole else take_rows(whole, rows)
 }
 
 take_rows <- function(rows, index) {
   lapply(rows, function(part) {
-    if (is.matrix(part)) part[index, , drop = FALSE] else part[index]
+    if (is.list(part)) {
+      take_rows(part, index)
+    } else if (length(dim(part)) == 2L) {
+      part[index, , drop = FALSE]
+    } else {
+      part[index]
+    }
   })
 }
 

@@ -14,6 +14,7 @@ formula_inputs <- function(formula, data, covariates, assay, quoted) {
   y <- compile_term(response, samples, env)
   parts <- formula_parts(formula[[3L]])
   covariates <- read_covariates(covariates, samples)
+  covariates <- add_bars(covariates, parts$bars, samples, env)
   offset <- formula_offset(parts$offsets, quoted$offset, samples, env)
   reserved <- c(
     all.vars(response), covariates$taken, term_variables(offset$terms),
@@ -28,7 +29,9 @@ formula_inputs <- function(formula, data, covariates, assay, quoted) {
   if (any(all.vars(response) %in% parts$added)) {
     abort_ogbart("The response is also on the right of the formula.")
   }
-  if (!is.null(covariates)) covariates$taken <- character()
+  # The formula has chosen the trees' columns, so no more are to leave.
+  covariates$taken <- character()
+  class(covariates) <- "ogbart_covariates"
   list(
     X = predictors, y = y$value, covariates = covariates, offset = offset$value,
     weights = compile_argument(quoted$weights, samples, "weights")$value,
@@ -73,7 +76,8 @@ formula_samples <- function(formula, data, assay) {
 }
 
 #' The right side as the `calls` that are `added` (their labels), the labels
-#' `removed`, the names removed but never added (`unused`), and the `offsets`
+#' `removed`, the names removed but never added (`unused`), the `offsets` and
+#' the `bars`
 #' @noRd
 formula_parts <- function(rhs) {
   signed <- signed_terms(rhs)
@@ -85,9 +89,11 @@ formula_parts <- function(rhs) {
   removed <- labels[!plus & !duplicated(labels, fromLast = TRUE)]
   added <- plus & !labels %in% removed & !duplicated(paste(plus, labels))
   offset <- vapply(calls, rlang::is_call, NA, "offset", 1L, c("", "stats"))
+  bar <- vapply(calls, is_bar, NA)
   list(
-    calls = calls[added & !offset],
-    added = labels[added & !offset],
+    calls = calls[added & !offset & !bar],
+    added = labels[added & !offset & !bar],
+    bars = calls[added & bar],
     removed = removed,
     unused = setdiff(labels[!plus & vapply(calls, is.name, NA)], labels[plus]),
     offsets = lapply(calls[added & offset], `[[`, 2L)

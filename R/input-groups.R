@@ -78,9 +78,7 @@ groups_from_table <- function(table, columns, named) {
 }
 
 groups_from_incidence <- function(table, columns, named) {
-  # A sparse matrix stays sparse.
-  locate <- if (inherits(table, "Matrix")) Matrix::which else which
-  cells <- locate(table != 0, arr.ind = TRUE)
+  cells <- nonzero_cells(table)
   if (anyNA(table) || any(table[cells] != 1)) {
     abort_ogbart(c(
       "An incidence matrix in {.arg groups} may hold only 0 and 1.",
@@ -98,6 +96,13 @@ groups_from_incidence <- function(table, columns, named) {
   if (!by_name) members <- seq_along(columns)
   groups <- split_by_code(members[cells[, 2L]], cells[, 1L], nrow(table))
   certain_positions(stats::setNames(groups, rownames(table)))
+}
+
+#' Their rows and columns; a sparse matrix stays sparse
+#' @noRd
+nonzero_cells <- function(table) {
+  locate <- if (inherits(table, "Matrix")) Matrix::which else which
+  locate(table != 0, arr.ind = TRUE)
 }
 
 MSIGDBR_IDS <- c("gene_symbol", "entrez_gene", "ncbi_gene", "ensembl_gene")

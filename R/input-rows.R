@@ -10,12 +10,14 @@ prepare_rows <- function(data, newdata, covariates = NULL, offset = NULL,
     flatten_features(evaluate_terms(data$recipe$predictors, samples))
   )
   positions <- locate_columns(features, layout, layout$trees)
+  variables <- covariate_samples(data, covariates, samples)
   list(
     x = encode_features(
       take_features(features, positions), data$levels, data$variables$name,
       "newdata"
     ),
-    covariates = new_covariates_matrix(data, covariates, samples, features),
+    covariates = new_covariates_matrix(data, variables, features),
+    clusters = new_clusters(data, variables),
     offset = new_offset(data, offset, samples),
     names = samples$names
   )
@@ -83,11 +85,8 @@ locate_columns <- function(features, layout, wanted) {
   positions
 }
 
-new_covariates_matrix <- function(data, covariates, samples, features) {
+new_covariates_matrix <- function(data, samples, features) {
   plan <- data$design
-  if (!is.null(covariates) && length(plan$terms) == 0L) {
-    abort_ogbart("{.arg covariates} was not used in the fit, so it has no use.")
-  }
   if (is.null(data$covariates)) {
     return(NULL)
   }
@@ -98,7 +97,7 @@ new_covariates_matrix <- function(data, covariates, samples, features) {
     distinct_labels(layout$columns)[layout$linear]
   )
   values <- evaluate_terms(
-    plan$terms, covariate_samples(covariates, samples, plan$terms),
+    plan$terms, samples,
     "The fit has covariates: put them in {.arg newdata} or {.arg covariates}."
   )
   full <- covariate_matrix(c(values, linear), plan)
@@ -110,8 +109,12 @@ new_covariates_matrix <- function(data, covariates, samples, features) {
 
 #' Where to look for covariates: in `covariates` first, then in `newdata`
 #' @noRd
-covariate_samples <- function(covariates, samples, terms) {
-  variables <- term_variables(terms)
+covariate_samples <- function(data, covariates, samples) {
+  linear <- term_variables(data$design$terms)
+  variables <- union(linear, cluster_variables(data$layout$clusters))
+  if (!is.null(covariates) && length(variables) == 0L) {
+    abort_ogbart("{.arg covariates} was not used in the fit, so it has no use.")
+  }
   are_names <- is.character(covariates) && setequal(covariates, variables)
   if (is.null(covariates) || inherits(covariates, "formula") || are_names) {
     return(samples)
@@ -119,7 +122,8 @@ covariate_samples <- function(covariates, samples, terms) {
   if (samples$n == 1L && is.vector(covariates) && length(covariates) > 1L) {
     covariates <- as.list(covariates)
   }
-  given <- covariate_columns(covariates, samples, variables)
+  unnamed <- if (length(linear) > 0L) linear else variables
+  given <- covariate_columns(covariates, samples, unnamed)
   rest <- pull_variables(samples, setdiff(variables, names(given)))
   new_samples(c(given, rest), samples$n, samples$names, "covariates")
 }

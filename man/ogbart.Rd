@@ -57,8 +57,8 @@ a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
 \item{groups}{The groups, which may overlap: a list of column names or
 positions, one label per column, a groups by variables incidence matrix, a
 long data frame, the path of a GMT file, or a \code{GeneSetCollection}. With
-\code{NULL} every variable is its own group. See \code{\link[=group_audit]{group_audit()}} for how they
-matched.}
+\code{NULL} every variable is its own group. See \code{\link[=network_groups]{network_groups()}} for a
+network, and \code{\link[=group_audit]{group_audit()}} for how the groups matched.}
 
 \item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit) or
 \code{"survival"} (a log-normal accelerated failure time model). By default it
@@ -73,7 +73,9 @@ the larger value or second level. A character \code{y} needs it.}
 
 \item{covariates}{Linear terms that are always in the model, outside the
 sparsity prior: a vector, matrix or data frame, or a one-sided formula or
-names of columns in \code{X}, \code{data} or the sample annotation.}
+names of columns in \code{X}, \code{data} or the sample annotation. A formula may
+hold random intercepts, spelt as in lme4: \code{~ age + (1 | patient)},
+\code{(1 | site/patient)} or \code{(1 | site:patient)}. So may the main formula.}
 
 \item{weights}{Positive weights. For Gaussian and survival responses a row's
 variance is divided by its weight. For a binary response a weight is a
