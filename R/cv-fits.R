@@ -45,8 +45,9 @@ fit_fold <- function(task, threads, control, datasets, priors, folds) {
     subset_rows(data, seq_len(nrow(data$x))[-rows]),
     "Cannot fit without fold {task$fold} of repeat {task$repetition}."
   )
+  prior <- priors[[task$prior]]
   fit <- fit_model(
-    training, priors[[task$prior]], control,
+    without_copies(training, repeated_rows(training, prior)), prior, control,
     error = function(fit) prediction_error(fit, data, spread_sample(rows, 100L))
   )
   place <- new_result(task[c("model", "repetition", "fold")])

@@ -12,13 +12,7 @@ cv_units <- function(x, id) {
 }
 
 replicate_units <- function(x) {
-  # Adding zero makes the two signed zeros hash alike.
-  hash_row <- function(i) rlang::hash(unname(x[i, ]) + 0)
-  # Reading whole rows is slow, and a few columns tell most of them apart.
-  sums <- rowSums(x[, seq_len(min(ncol(x), 16L)), drop = FALSE], na.rm = TRUE)
-  tied <- which(count_alike(sums) > 1L)
-  hashes <- vapply(tied, hash_row, character(1L))
-  first <- replace(seq_along(sums), tied, tied[match(hashes, hashes)])
+  first <- first_identical_row(x)
   unit <- match(first, unique(first))
   if (!anyDuplicated(unit) || ties_are_chance(x, unit)) {
     return(seq_len(nrow(x)))

@@ -5,6 +5,11 @@
 #' until every inclusion probability has a Monte Carlo error of 0.02 or less,
 #' or a cap on work is reached, and then it warns.
 #'
+#' Repeated rows of a wide `X` are not independent evidence. Exact copies, with
+#' the same response and covariates, count once, and the fit has only the first
+#' of each. Other repeats are an error unless a random intercept says which rows
+#' belong together. `ogbart_prior(preset = "paper")` takes the rows as they are.
+#'
 #' @param X The predictors, with a row per sample: a matrix, data frame or
 #'   `Matrix`. Or a `SummarizedExperiment`, `ExpressionSet` or limma `EList`,
 #'   with genes in rows. A factor is one variable. Values may be missing: each
@@ -102,7 +107,8 @@ ogbart.default <- function(X, # nolint: object_name_linter.
   data <- prepare_data(
     X, y, groups, family, event, assay, covariates, weights, offset, ungrouped
   )
-  fit <- fit_model(data, prior, control)
+  data$response$name <- response_name(substitute(y), y, data$recipe)
+  fit <- fit_model(settle_repeats(data, prior), prior, control)
   fit$call <- compact_call(match.call())
   warn_if_unconverged(fit)
 }
@@ -120,6 +126,15 @@ ogbart.formula <- function(formula, data, groups = NULL, ..., assay = NULL,
   )
   fit$call <- compact_call(match.call())
   fit
+}
+
+#' What plots call the response: its column, or the argument as typed
+#' @noRd
+response_name <- function(typed, y, recipe) {
+  if (rlang::is_call(typed, "$")) typed <- typed[[3L]]
+  name <- recipe$response$label %||%
+    if (rlang::is_string(y)) y else if (is.language(typed)) term_label(typed)
+  if (!is.null(name) && nchar(name) <= 40L) name else "y"
 }
 
 #' The call as typed, without data that `do.call()` put into it
