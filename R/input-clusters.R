@@ -3,7 +3,7 @@
 
 is_bar <- function(call) rlang::is_call(call, c("|", "||"))
 
-#' For each grouping factor, the `values` and `terms` of the variables it crosses
+#' For each grouping factor, the `values` and `terms` of its variables
 #'
 #' `terms()` expands `(1 | a/b)` to the factors `a` and `a:b`.
 #' @noRd
@@ -78,7 +78,7 @@ new_clusters <- function(data, samples) {
       cluster_labels(evaluate_terms(terms, samples))
     } else {
       inform_ogbart(
-        "The new rows have no {.arg {name}}, so they count as new levels of it.",
+        "The new rows have no {.arg {name}}, so each counts as a new level.",
         "clusters"
       )
       rep(NA, samples$n)

@@ -3,9 +3,9 @@
 #' Makes a group of each gene and its neighbours, so that a gene that matters
 #' lends evidence to the genes next to it.
 #'
-#' A hub lies in many groups, yet the default weights of [ogbart_prior()] give it
-#' the same expected share of the splits as any other gene. `lambda = "equal"`
-#' or `q = "equal"` would favour hubs.
+#' A hub lies in many groups, yet the default weights of [ogbart_prior()] give
+#' it the same expected share of the splits as any other gene.
+#' `lambda = "equal"` or `q = "equal"` would favour hubs.
 #'
 #' The direction and weight of an edge play no part, so keep only the edges that
 #' you believe. Genes that the data lack can stay: they link their neighbours.
@@ -18,8 +18,8 @@
 #'
 #'   Genes that are numbers, or have no names, are read as numbers in `groups`
 #'   are: as positions of columns, unless they can only be identifiers.
-#' @return A list with a group for each gene, named after it, to pass as `groups`
-#'   to [ogbart()]. The gene comes first in its group.
+#' @return A list with a group for each gene, named after it, to pass as
+#'   `groups` to [ogbart()]. The gene comes first in its group.
 #' @seealso [read_gmt()], [group_audit()]
 #' @examples
 #' edges <- data.frame(

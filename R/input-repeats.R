@@ -64,7 +64,8 @@ repeated_rows <- function(data, prior) {
       !is_apart(x, row, setdiff(distinct, row))
     }, NA))
   }
-  repeated <- length(tied) > 0L && length(distinct) > 1L &&
+  # One repeat in a hundred rows is too little weight to make a finding.
+  repeated <- length(distinct) < 0.99 * nrow(x) && length(distinct) > 1L &&
     near_share(tied, 15L) < 0.5 &&
     near_share(distinct, 100L) < length(tied) / length(distinct)
   if (repeated) first

@@ -1,7 +1,9 @@
 #' New rows, checked and laid out as the training rows were
+#' @param why_needed Given the variables that `newdata` lacks, a sentence on why
+#'   they cannot be taken as missing, or NULL if they can.
 #' @noRd
 prepare_rows <- function(data, newdata, covariates = NULL, offset = NULL,
-                         assay = NULL) {
+                         assay = NULL, why_needed = all_needed) {
   layout <- data$layout
   samples <- read_new_samples(newdata, assay, layout)
   if (is.null(data$recipe)) samples <- name_by_position(samples, layout)
@@ -9,19 +11,22 @@ prepare_rows <- function(data, newdata, covariates = NULL, offset = NULL,
     flatten_features(samples$features),
     flatten_features(evaluate_terms(data$recipe$predictors, samples))
   )
-  positions <- locate_columns(features, layout, layout$trees)
+  positions <- locate_columns(
+    features, layout, layout$trees, why_needed, samples$names
+  )
+  trees <- take_features(features, positions)
+  if (is.list(trees)) trees[is.na(positions)] <- list(rep(NA, samples$n))
   variables <- covariate_samples(data, covariates, samples)
   list(
-    x = encode_features(
-      take_features(features, positions), data$levels, data$variables$name,
-      "newdata"
-    ),
+    x = encode_features(trees, data$levels, data$variables$name, "newdata"),
     covariates = new_covariates_matrix(data, variables, features),
     clusters = new_clusters(data, variables),
     offset = new_offset(data, offset, samples),
     names = samples$names
   )
 }
+
+all_needed <- function(absent) "The fit needs every one of them."
 
 read_new_samples <- function(newdata, assay, layout) {
   newdata <- plain_values(newdata)
@@ -34,6 +39,8 @@ read_new_samples <- function(newdata, assay, layout) {
     fills <- length(layout$columns) == 1L && !layout$columns %in% names(newdata)
     newdata <- if (fills) {
       stats::setNames(list(unname(newdata)), layout$columns)
+    } else if (is.numeric(newdata)) {
+      t(newdata)
     } else {
       as.list(newdata)
     }
@@ -67,19 +74,37 @@ name_by_position <- function(samples, layout) {
 
 #' Where the training columns `wanted` are; repeated names go by occurrence
 #' @noRd
-locate_columns <- function(features, layout, wanted) {
+locate_columns <- function(features, layout, wanted, why_needed = all_needed,
+                           row_names = NULL) {
   given <- feature_names(features)
+  if (identical(given, layout$columns)) {
+    return(wanted)
+  }
   key <- function(names) make.unique(names, sep = "\r")
   positions <- match(key(layout$columns)[wanted], key(given))
-  if (anyNA(positions)) {
-    absent <- distinct_labels(layout$columns)[wanted][is.na(positions)]
+  lacking <- which(is.na(positions))
+  if (length(lacking) == 0L) {
+    return(positions)
+  }
+  if (length(lacking) == length(wanted)) why_needed <- all_needed
+  reason <- why_needed(lacking)
+  if (!is.null(reason)) {
+    absent <- distinct_labels(layout$columns)[wanted[lacking]]
+    unmatched <- setdiff(given, layout$columns)
     abort_ogbart(c(
       "{.arg newdata} lacks {length(absent)} column{?s}: {list_few(absent)}.",
-      i = if (any(absent %in% rownames(features))) {
+      x = "{reason}",
+      i = if (any(absent %in% row_names)) {
         "Its row names match, so it is transposed: samples go in rows."
-      } else if (any(make.names(absent) %in% given)) {
+      } else if (any(make.names(absent) %in% unmatched)) {
         "Its names were altered: read it with {.code check.names = FALSE}."
-      }
+      } else if (count_matches(absent, unmatched) > 0L) {
+        "Some are there, but in another case or version: rename them."
+      },
+      i = paste(
+        "If they were not measured, refit on the columns that both have. If",
+        "they matter little, add them as {.code NA} to predict without them."
+      )
     ))
   }
   positions
@@ -115,8 +140,7 @@ covariate_samples <- function(data, covariates, samples) {
   if (!is.null(covariates) && length(variables) == 0L) {
     abort_ogbart("{.arg covariates} was not used in the fit, so it has no use.")
   }
-  are_names <- is.character(covariates) && setequal(covariates, variables)
-  if (is.null(covariates) || inherits(covariates, "formula") || are_names) {
+  if (points_to_newdata(covariates, variables)) {
     return(samples)
   }
   if (samples$n == 1L && is.vector(covariates) && length(covariates) > 1L) {
@@ -126,6 +150,13 @@ covariate_samples <- function(data, covariates, samples) {
   given <- covariate_columns(covariates, samples, unnamed)
   rest <- pull_variables(samples, setdiff(variables, names(given)))
   new_samples(c(given, rest), samples$n, samples$names, "covariates")
+}
+
+#' Whether `covariates` only repeats the names or formula given to the fit
+#' @noRd
+points_to_newdata <- function(covariates, variables) {
+  is.null(covariates) || inherits(covariates, "formula") ||
+    (is.character(covariates) && setequal(covariates, variables))
 }
 
 new_offset <- function(data, offset, samples) {

@@ -30,11 +30,14 @@ check_times <- function(times, type) {
   times
 }
 
-rows_to_predict <- function(fit, newdata, covariates, offset, assay) {
+rows_to_predict <- function(fit, newdata, covariates = NULL, offset = NULL,
+                            assay = NULL, rescale = NULL) {
   if (!is.null(newdata)) {
-    return(prepare_rows(fit$data, newdata, covariates, offset, assay))
+    return(cohort_rows(fit, newdata, covariates, offset, assay, rescale))
   }
-  extras <- list(covariates = covariates, offset = offset, assay = assay)
+  extras <- list(
+    covariates = covariates, offset = offset, assay = assay, rescale = rescale
+  )
   given <- names(Filter(Negate(is.null), extras))
   if (length(given) > 0L) {
     abort_ogbart("{.arg {given}} can only be given with {.arg newdata}.")

@@ -17,8 +17,8 @@
 #' @param object A fit from [ogbart()].
 #' @param newdata New rows, in any form that [ogbart()] takes, or a vector for
 #'   one row. Columns are matched by name and extra ones are ignored. Values
-#'   may be missing. `NULL` stands for the training rows, with their
-#'   covariates, offset and weights.
+#'   may be missing, and columns that no draw uses may be absent. `NULL` stands
+#'   for the training rows, with their covariates, offset and weights.
 #' @param type What to predict:
 #'   * `"response"` or `"link"`: see the table of scales.
 #'   * `"class"` (probit): the more probable label, in the type that `y` had.
@@ -37,6 +37,11 @@
 #'   `newdata` need them if the fit was weighted. They play no part in probit
 #'   predictions.
 #' @param assay The assay to use, if `newdata` holds several.
+#' @param rescale For a cohort from another platform. By default it is an error
+#'   if most of 20 or more columns are not on the training scale. `"ranks"`
+#'   gives each value the training value of the same rank in its column. That
+#'   needs at least 10 rows, and assumes a mix of patients like the training
+#'   one. `"none"` takes the values as they are.
 #' @param threads The most threads to use; by default
 #'   [future::availableCores()].
 #' @return A vector with one value for each row or, with an `interval`, a
@@ -59,7 +64,7 @@
 predict.ogbart <- function(object, newdata = NULL, type = "response",
                            interval = "none", level = 0.95, ..., times = NULL,
                            covariates = NULL, offset = NULL, weights = NULL,
-                           assay = NULL, threads = NULL) {
+                           assay = NULL, rescale = NULL, threads = NULL) {
   fit <- open_fit(object)
   check_no_dots(...)
   local_threads(threads)
@@ -76,7 +81,7 @@ predict.ogbart <- function(object, newdata = NULL, type = "response",
   interval <- check_interval(interval, type, family)
   tails <- interval_tails(level)
   times <- check_times(times, type)
-  rows <- rows_to_predict(fit, newdata, covariates, offset, assay)
+  rows <- rows_to_predict(fit, newdata, covariates, offset, assay, rescale)
   weights <- weights_to_predict(
     fit, weights, nrow(rows$x),
     training = is.null(newdata),

@@ -13,8 +13,8 @@ generics::augment
 #' @param newdata New rows to predict instead. The columns of a data frame or
 #'   matrix are kept in the result.
 #' @param interval,level As in [predict.ogbart()].
-#' @param ... `covariates`, `offset`, `weights`, `assay` and `threads`, for
-#'   [predict.ogbart()].
+#' @param ... `covariates`, `offset`, `weights`, `assay`, `rescale` and
+#'   `threads`, for [predict.ogbart()].
 #' @return A data frame with the added columns `.fitted` (on the response
 #'   scale), `.lower` and `.upper` (with an `interval`) and `.resid` (see
 #'   [residuals.ogbart()]) for training rows, and for new rows that hold the
@@ -60,7 +60,7 @@ augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
 new_residuals <- function(fit, newdata, ..., weights = NULL, threads = NULL) {
   response <- response_in(fit, newdata, list(...)$assay)
   if (!is.null(response)) {
-    residuals_of(fit, prepare_rows(fit$data, newdata, ...), response)
+    residuals_of(fit, rows_to_predict(fit, newdata, ...), response)
   }
 }
 

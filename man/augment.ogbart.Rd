@@ -18,8 +18,8 @@ matrix are kept in the result.}
 
 \item{interval, level}{As in \code{\link[=predict.ogbart]{predict.ogbart()}}.}
 
-\item{...}{\code{covariates}, \code{offset}, \code{weights}, \code{assay} and \code{threads}, for
-\code{\link[=predict.ogbart]{predict.ogbart()}}.}
+\item{...}{\code{covariates}, \code{offset}, \code{weights}, \code{assay}, \code{rescale} and
+\code{threads}, for \code{\link[=predict.ogbart]{predict.ogbart()}}.}
 }
 \value{
 A data frame with the added columns \code{.fitted} (on the response

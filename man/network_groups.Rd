@@ -19,17 +19,17 @@ Genes that are numbers, or have no names, are read as numbers in \code{groups}
 are: as positions of columns, unless they can only be identifiers.}
 }
 \value{
-A list with a group for each gene, named after it, to pass as \code{groups}
-to \code{\link[=ogbart]{ogbart()}}. The gene comes first in its group.
+A list with a group for each gene, named after it, to pass as
+\code{groups} to \code{\link[=ogbart]{ogbart()}}. The gene comes first in its group.
 }
 \description{
 Makes a group of each gene and its neighbours, so that a gene that matters
 lends evidence to the genes next to it.
 }
 \details{
-A hub lies in many groups, yet the default weights of \code{\link[=ogbart_prior]{ogbart_prior()}} give it
-the same expected share of the splits as any other gene. \code{lambda = "equal"}
-or \code{q = "equal"} would favour hubs.
+A hub lies in many groups, yet the default weights of \code{\link[=ogbart_prior]{ogbart_prior()}} give
+it the same expected share of the splits as any other gene.
+\code{lambda = "equal"} or \code{q = "equal"} would favour hubs.
 
 The direction and weight of an edge play no part, so keep only the edges that
 you believe. Genes that the data lack can stay: they link their neighbours.

@@ -123,6 +123,12 @@ variables (genes) matter. By default the run sets its own length: it goes on
 until every inclusion probability has a Monte Carlo error of 0.02 or less,
 or a cap on work is reached, and then it warns.
 }
+\details{
+Repeated rows of a wide \code{X} are not independent evidence. Exact copies, with
+the same response and covariates, count once, and the fit has only the first
+of each. Other repeats are an error unless a random intercept says which rows
+belong together. \code{ogbart_prior(preset = "paper")} takes the rows as they are.
+}
 \examples{
 set.seed(1)
 X <- matrix(runif(100 * 30), 100, dimnames = list(NULL, paste0("g", 1:30)))

@@ -16,6 +16,7 @@
   offset = NULL,
   weights = NULL,
   assay = NULL,
+  rescale = NULL,
   threads = NULL
 )
 }
@@ -24,8 +25,8 @@
 
 \item{newdata}{New rows, in any form that \code{\link[=ogbart]{ogbart()}} takes, or a vector for
 one row. Columns are matched by name and extra ones are ignored. Values
-may be missing. \code{NULL} stands for the training rows, with their
-covariates, offset and weights.}
+may be missing, and columns that no draw uses may be absent. \code{NULL} stands
+for the training rows, with their covariates, offset and weights.}
 
 \item{type}{What to predict:
 \itemize{
@@ -54,6 +55,12 @@ divide the noise variance. Prediction intervals and survival curves for
 predictions.}
 
 \item{assay}{The assay to use, if \code{newdata} holds several.}
+
+\item{rescale}{For a cohort from another platform. By default it is an error
+if most of 20 or more columns are not on the training scale. \code{"ranks"}
+gives each value the training value of the same rank in its column. That
+needs at least 10 rows, and assumes a mix of patients like the training
+one. \code{"none"} takes the values as they are.}
 
 \item{threads}{The most threads to use; by default
 \code{\link[future:re-exports]{future::availableCores()}}.}
