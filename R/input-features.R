@@ -161,7 +161,10 @@ bind_numeric_columns <- function(columns, labels, arg) {
   if (!all(usable)) {
     abort_ogbart(c(
       "In {.arg {arg}}, these must be numeric: {list_few(labels[!usable])}.",
-      x = "The first is {.cls {class(columns[!usable][[1]])}}."
+      x = "The first is {.cls {class(columns[!usable][[1]])}}.",
+      i = if (!is.character(columns[!usable][[1L]])) {
+        "Convert a date or a duration with {.fn as.numeric}."
+      }
     ))
   }
   shape <- c(length(columns[[1L]]), length(columns))

@@ -26,9 +26,7 @@ formula_inputs <- function(formula, data, covariates, assay, quoted) {
   }
   predictors <- formula_predictors(parts, reserved, picked, samples, env)
   predictors$recipe[c("offset", "response")] <- list(offset$terms, y$term)
-  if (any(all.vars(response) %in% parts$added)) {
-    abort_ogbart("The response is also on the right of the formula.")
-  }
+  check_response_apart(response, y, parts, predictors, covariates, samples)
   # The formula has chosen the trees' columns, so no more are to leave.
   covariates$taken <- character()
   class(covariates) <- "ogbart_covariates"
@@ -37,6 +35,30 @@ formula_inputs <- function(formula, data, covariates, assay, quoted) {
     weights = compile_argument(quoted$weights, samples, "weights")$value,
     id = compile_argument(quoted$id %||% rlang::quo(NULL), samples, "id")$value
   )
+}
+
+#' A term may use part of the response, as a baseline is part of a change, but
+#' not all that it is made from
+#' @noRd
+check_response_apart <- function(response, y, parts, predictors, covariates,
+                                 samples) {
+  named <- intersect(all.vars(response), variable_names(samples))
+  uses <- c(
+    lapply(Filter(is.call, parts$calls), all.vars),
+    lapply(covariates$terms, `[[`, "variables")
+  )
+  whole <- vapply(uses, function(used) all(named %in% used), NA)
+  # A matrix among the terms can hold it under no name at all.
+  matrices <- if (is.list(predictors$features)) {
+    flatten_features(Filter(is.matrix, predictors$features))
+  }
+  found <- c(
+    all.vars(response) %in% parts$added, whole & length(named) > 0L,
+    vapply(matrices, same_values, NA, y$value)
+  )
+  if (any(found)) {
+    abort_ogbart("The response is also on the right, or among the covariates.")
+  }
 }
 
 #' The values that a response takes other than by naming a column of the data,

@@ -8,30 +8,37 @@ read_groups <- function(groups, columns, samples) {
   if (is.null(groups)) {
     return(NULL)
   }
-  linear <- integer()
   groups <- plain_values(groups)
-  if (is_gmt_path(groups, columns)) {
-    groups <- read_gmt(groups)
-  } else if (isS4(groups) && inherits(groups, "GeneSetCollection")) {
-    groups <- GSEABase::geneIds(groups)
-  } else if (length(dim(groups)) == 2L) {
+  if (is_gmt_path(groups, columns)) groups <- read_gmt(groups)
+  linear <- integer()
+  if (length(dim(groups)) == 2L) {
     groups <- groups_from_table(groups, columns, samples$named)
-  } else if (isS4(groups) && inherits(groups, "List")) {
-    groups <- as.list(groups)
   } else if (is.atomic(groups)) {
     groups <- groups_from_labels(groups, columns)
     zero <- groups[["0"]]
     linear <- if (is.character(zero)) which(columns %in% zero) else zero
     groups[["0"]] <- NULL
-  } else if (!is.list(groups)) {
-    abort_ogbart(c(
-      "{.arg groups} cannot be {.cls {class(groups)}}.",
-      i = "Give a list of column names or positions, one element a group."
-    ))
+  } else {
+    groups <- groups_from_list(groups)
   }
   listed <- match_groups(groups, columns)
   if (length(listed$column) == 0L) abort_no_match(listed, columns, samples)
   c(listed, list(linear = as.integer(linear)))
+}
+
+groups_from_list <- function(groups) {
+  if (inherits(groups, "GeneSetCollection")) {
+    return(GSEABase::geneIds(groups))
+  }
+  is_list <- is.list(groups) || inherits(groups, "List")
+  if (!is_list || inherits(groups, "igraph")) {
+    abort_ogbart(c(
+      "{.arg groups} cannot be {.cls {class(groups)}}.",
+      i = "Give a list of column names or positions, one element a group.",
+      i = "For a network, {.fn network_groups} makes one."
+    ))
+  }
+  as.list(groups)
 }
 
 is_gmt_path <- function(groups, columns) {
@@ -86,7 +93,8 @@ groups_from_incidence <- function(table, columns, named) {
     ))
   }
   members <- colnames(table)
-  by_name <- named && !is.null(members) && !identical(members, columns)
+  by_name <- named && !is.null(members) && !identical(members, columns) &&
+    (nrow(table) != length(columns) || count_matches(members, columns) > 0L)
   if (!by_name && ncol(table) != length(columns)) {
     abort_ogbart(c(
       "{.arg groups} has {ncol(table)} column{?s}, not {length(columns)}.",
@@ -126,6 +134,10 @@ groups_from_pairs <- function(table, columns) {
     ))
   }
   table <- as.list(table)
+  nested <- vapply(table, is.list, NA)
+  if (sum(nested) == 1L) {
+    return(stats::setNames(table[nested][[1L]], table[!nested][[1L]]))
+  }
   entrez <- grepl("entrez|ncbi", names(table), ignore.case = TRUE)
   table[entrez] <- lapply(table[entrez], id_text)
   # The members are the column that names more variables, or else the only one

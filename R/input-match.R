@@ -56,7 +56,7 @@ match_groups <- function(groups, columns) {
 group_members <- function(members, name, n_columns) {
   if (is.character(members) || is.numeric(members)) {
     members
-  } else if (is.factor(members) || length(members) == 0L) {
+  } else if (is.factor(members) || all(is.na(members))) {
     as.character(members)
   } else if (is.logical(members) && length(members) == n_columns) {
     which(members)

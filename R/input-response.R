@@ -2,6 +2,9 @@
 #' @noRd
 read_response <- function(y, samples, family, event) {
   if (!is.null(family)) check_choice(family, sort(names(families())))
+  if (inherits(y, "formula")) {
+    abort_ogbart("A formula must come first, or be named: {.code formula = }.")
+  }
   if (rlang::is_string(y)) y <- annotated_response(y, samples)
   if (is.data.frame(y) && length(y) == 1L && inherits(y[[1L]], "Surv")) {
     check_aligned(y, samples, "y")

@@ -6,6 +6,7 @@
 #' @noRd
 compile_term <- function(call, samples, env, label = term_label(call)) {
   force(label)
+  if (".data" %in% all.vars(call)) call <- without_pronoun(call, env)
   used <- setdiff(all.vars(call), c(".data", ".env"))
   inside <- intersect(used, variable_names(samples))
   # A vector from the workspace describes the training rows, not new ones.
@@ -29,6 +30,21 @@ compile_term <- function(call, samples, env, label = term_label(call)) {
       env = small_environment(needed, env)
     )
   )
+}
+
+#' `.data$age` and `.data[[name]]` as the plain name of the column
+#' @noRd
+without_pronoun <- function(call, env) {
+  picks <- rlang::is_call(call, c("$", "[["))
+  if (picks && identical(call[[2L]], quote(.data))) {
+    name <- call[[3L]]
+    if (rlang::is_call(call, "[[")) name <- run_term(name, ".data", NULL, env)
+    return(as.name(name))
+  }
+  for (k in which(vapply(as.list(call), is.call, NA))) {
+    call[[k]] <- without_pronoun(call[[k]], env)
+  }
+  call
 }
 
 column_term <- function(name) {

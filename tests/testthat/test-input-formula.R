@@ -85,7 +85,7 @@ test_that("the response leaves the dot however it is picked", {
   formulas <- c(
     frame[["y"]] ~ ., frame[[name]] ~ ., exp(frame[, 1]) ~ .,
     get("copy") ~ ., 2 * copy ~ ., getElement(frame, name) ~ .,
-    rowSums(frame[c(1, 1)]) ~ .
+    rowSums(frame[c(1, 1)]) ~ ., log(abs(.data[[name]])) ~ ., .data$y ~ .
   )
   for (formula in formulas) {
     expect_identical(columns_of(formula, frame), names(frame)[-1])
@@ -125,4 +125,22 @@ test_that("named arguments come in any order", {
     run(cv_ogbart, y ~ ., frame, folds = 2)$predictions
   )
   expect_refusal(ogbart(x = d$x, y = d$y), "predictors `X`")
+})
+
+test_that("no term or covariate may be made of the whole response", {
+  for (formula in c(y ~ frame$y, y ~ . + I(y > 0), y ~ as.matrix(frame))) {
+    expect_refusal(columns_of(formula, frame), "response is also")
+  }
+  expect_refusal(columns_of(y ~ ., frame, covariates = ~y), "response is also")
+  change <- prepare_formula(I(y - w) ~ log(w), frame, covariates = ~w)
+  expect_identical(change$variables$name, "log(w)")
+  expect_refusal(prepare_data(frame, y ~ .), "come first")
+})
+
+test_that("a fit names its response", {
+  name <- function(...) {
+    ogbart(..., chains = 1, warmup = 1, draws = 2)$data$response$name
+  }
+  expect_identical(name(log(w) ~ ., frame), "log(w)")
+  expect_identical(name(d$x, frame$w), "w")
 })

@@ -164,3 +164,10 @@ test_that("a CharacterList is a list", {
     groups_of(IRanges::CharacterList(d$groups)), groups_of(d$groups)
   )
 })
+
+test_that("members may be a list column, and a group may be only NA", {
+  nested <- data.frame(name = names(d$groups), value = I(unname(d$groups)))
+  expect_identical(groups_of(nested), groups_of(d$groups))
+  expect_identical(groups_of(c(d$groups, c = NA)), groups_of(d$groups))
+  expect_refusal(groups_of(cbind(a = 0:1, b = rep(1, 6))), "transposed")
+})
