@@ -1,38 +1,83 @@
 //! Reading stored forests for R.
 
 use extendr_api::prelude::*;
-use ogbart_core::error::ensure_memory;
+use ogbart_core::error::{Result as Outcome, ensure_memory};
+use ogbart_core::tree::TreeReader;
 use ogbart_core::parallel::Workers;
-use ogbart_core::predict::{Posterior, Predictor, Rows};
+use ogbart_core::predict::{Clusters, Linear, Posterior, Predictor, Rows, StoredForests};
 
 use crate::boundary::{guarded, not_interrupted};
 use crate::fields::{Fields, invalid, new_numbers};
+
+/// The parts of a list of arguments that describe a fit's trees.
+pub struct StoredFit<'a> {
+    arguments: &'a Fields,
+    forests: Fields,
+    variables: Vec<u32>,
+    levels: Vec<u32>,
+}
+
+impl<'a> StoredFit<'a> {
+    pub fn new(arguments: &'a Fields) -> Outcome<Self> {
+        Ok(Self {
+            arguments,
+            forests: arguments.list("forests")?,
+            variables: arguments.unsigned("variable", 1)?,
+            levels: arguments.unsigned("levels", 0)?,
+        })
+    }
+
+    fn trees(&self) -> Outcome<TreeReader<'_>> {
+        self.forests.as_trees(&self.variables, &self.levels)
+    }
+
+    /// `link` picks one of a draw's `links` forests. Both are 1 unless they are given.
+    pub fn posterior(&self) -> Outcome<Posterior<'_>> {
+        let arguments = self.arguments;
+        let count = |name| arguments.optional(name).map_or(Ok(1), |_| arguments.count(name));
+        let forests = StoredForests {
+            trees: self.trees()?,
+            trees_per_forest: arguments.count("trees")?,
+            links: count("links")?,
+            link: count("link")?.checked_sub(1).ok_or_else(|| invalid("link"))?,
+        };
+        Ok(Posterior { forests, training: arguments.matrix("training")? })
+    }
+}
+
+/// The elements of `clusters`, an optional list of lists.
+fn cluster_lists(arguments: &Fields) -> Outcome<Vec<Fields>> {
+    let lists = arguments.optional("clusters").and_then(Robj::as_list);
+    lists.iter().flat_map(List::values).map(|list| Fields::new(&list)).collect()
+}
+
+fn as_clusters(list: &Fields) -> Outcome<Clusters<'_>> {
+    Ok(Clusters { of_row: list.integers("of_row")?, intercepts: list.matrix("intercepts")? })
+}
 
 #[extendr]
 fn rust_predict(arguments: Robj) -> Robj {
     guarded(|| {
         let arguments = Fields::new(&arguments)?;
-        let (variables, levels) =
-            (arguments.unsigned("variable", 1)?, arguments.unsigned("levels", 0)?);
-        let forests = arguments.list("forests")?;
-        let posterior = Posterior {
-            trees: forests.as_trees(&variables, &levels)?,
-            trees_per_draw: arguments.count("trees")?,
-            coefficients: arguments.matrix("coefficients")?,
-            training: arguments.matrix("training")?,
-        };
+        let (fit, clusters) = (StoredFit::new(&arguments)?, cluster_lists(&arguments)?);
+        let x = arguments.matrix("x")?;
         let rows = Rows {
-            x: arguments.matrix("x")?,
-            covariates: arguments.matrix("covariates")?,
+            x,
+            linear: Linear {
+                columns: arguments.matrix("covariates")?,
+                coefficients: arguments.matrix("coefficients")?,
+            },
+            clusters: clusters.iter().map(as_clusters).collect::<Outcome<_>>()?,
             shift: arguments.numbers("shift")?,
         };
         let workers =
             Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
-        let predictor = Predictor::new(posterior, &rows, arguments.flag("probability")?, &workers)?;
+        let probability = arguments.flag("probability")?;
+        let predictor = Predictor::new(fit.posterior()?, rows, probability, &workers)?;
         let draws = predictor.draw_count();
         match arguments.text("output")? {
-            "draws" => new_numbers(draws * rows.x.rows, |out| predictor.draws(out, &workers)),
-            "means" => new_numbers(rows.x.rows, |out| predictor.means(out, &workers)),
+            "draws" => new_numbers(draws * x.rows, |out| predictor.draws(out, &workers)),
+            "means" => new_numbers(x.rows, |out| predictor.means(out, &workers)),
             "dependence" => {
                 let (held, points) = (arguments.unsigned("held", 1)?, arguments.matrix("points")?);
                 new_numbers(draws * points.rows, |out| {
@@ -49,10 +94,8 @@ fn rust_predict(arguments: Robj) -> Robj {
 fn rust_branches(arguments: Robj) -> Robj {
     guarded(|| {
         let arguments = Fields::new(&arguments)?;
-        let (variables, levels) =
-            (arguments.unsigned("variable", 1)?, arguments.unsigned("levels", 0)?);
-        let forests = arguments.list("forests")?;
-        let reader = forests.as_trees(&variables, &levels)?;
+        let fit = StoredFit::new(&arguments)?;
+        let reader = fit.trees()?;
         ensure_memory(32 * reader.node.len())?;
         let (mut trees, mut parents, mut memberships) = (Vec::new(), Vec::new(), Vec::new());
         let (mut count, mut path) = (0, Vec::new());

@@ -7,6 +7,7 @@ mod gates;
 mod lanes;
 mod normal;
 mod scan;
+mod shares;
 mod sums;
 #[cfg(test)]
 mod tests;
@@ -16,3 +17,4 @@ pub use lanes::{Lanes, vectors, vectors_mut};
 pub use normal::{add_log_normal_cdf, add_squared_error, log_normal_cdf, normal_cdf};
 pub use scan::{PANEL, PanelRow, candidate_weights, scan};
 pub use sums::{add_scaled, difference, dot, leaf_moments, total};
+pub use shares::add_left_share;

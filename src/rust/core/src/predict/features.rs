@@ -1,0 +1,91 @@
+//! New rows on the scale of the training rows.
+
+use std::ops::Range;
+
+use crate::column::{self, BLOCK, Block, Column, blocks_for};
+use crate::data::{Feature, RawMatrix, Scale};
+use crate::error::{Result, ensure, ensure_memory, filled};
+use crate::parallel::Workers;
+
+/// What maps a variable to the scale of the trees.
+#[derive(Clone, Copy)]
+pub struct Training<'a> {
+    pub x: RawMatrix<'a>,
+    pub levels: &'a [u32],
+}
+
+pub struct Features {
+    pub rows: usize,
+    /// Per variable: its scaled values and whether one is missing, if it is used.
+    columns: Vec<Option<(Column, bool)>>,
+}
+
+impl Features {
+    /// Scales the `used` columns of `x`.
+    pub fn new(
+        training: Training,
+        x: RawMatrix,
+        used: impl Iterator<Item = u32>,
+        workers: &Workers,
+    ) -> Result<Self> {
+        ensure(
+            [x.columns, training.levels.len()] == [training.x.columns; 2],
+            "the parts of the fit do not agree in size",
+        )?;
+        ensure_memory(workers.threads * training.x.rows * Scale::BYTES_PER_ROW + 32 * x.columns)?;
+        let mut is_used = vec![false; x.columns];
+        used.for_each(|j| is_used[j as usize] = true);
+
+        const PER_TASK: usize = 16;
+        let mut columns = vec![None; x.columns];
+        workers.map(columns.chunks_mut(PER_TASK).enumerate(), |(task, columns), signal| {
+            let mut scale = Scale::default();
+            for (slot, j) in columns.iter_mut().zip(task * PER_TASK..).filter(|&(_, j)| is_used[j])
+            {
+                signal.check()?;
+                let mut scaled = filled(Block::default(), blocks_for(x.rows))?;
+                let values = column::values_mut(&mut scaled);
+                training.scale(j, x.column(j), &mut scale, values);
+                let has_missing = values.iter().any(|value| value.is_nan());
+                *slot = Some((scaled.into(), has_missing));
+            }
+            Ok(())
+        })?;
+        Ok(Self { rows: x.rows, columns })
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.columns.len()
+    }
+
+    /// A used variable at `rows`, which start at the start of a block.
+    #[inline]
+    pub fn get(&self, variable: u32, rows: &Range<usize>) -> Feature<'_> {
+        let column = self.columns[variable as usize].as_ref();
+        let (values, has_missing) = column.expect("every used variable is scaled");
+        Feature { values: &values[blocks(rows)], has_missing: *has_missing }
+    }
+}
+
+impl Training<'_> {
+    /// Scales `values` of variable `j`, with `scale` as work space.
+    pub fn scale(&self, j: usize, values: &[f64], scale: &mut Scale, out: &mut [f32]) {
+        scale.fit(self.x.column(j), self.levels[j]);
+        if std::ptr::eq(values, self.x.column(j)) {
+            scale.apply_to_training(values, out);
+        } else {
+            scale.apply(values, out);
+        }
+    }
+}
+
+/// Rows evaluated together; a tree's reaches on them fit the first-level cache.
+pub const TILE_ROWS: usize = 512;
+
+pub fn tiles(rows: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
+    (0..rows.div_ceil(TILE_ROWS)).map(move |t| t * TILE_ROWS..rows.min((t + 1) * TILE_ROWS))
+}
+
+pub fn blocks(rows: &Range<usize>) -> Range<usize> {
+    rows.start / BLOCK..blocks_for(rows.end)
+}
