@@ -32,6 +32,9 @@ reference:
     contents:
       - predict.ogbart
       - fitted.ogbart
+      - effect_sizes
+      - shapley
+      - plot.ogbart_shapley
       - partial_dependence
       - plot.ogbart_dependence
   - title: Assess and compare models

@@ -7,7 +7,7 @@
 #'   `rate`, `singletons` and `top`.
 #' * `"attribution"`: the groups to which the leading variables' splits are
 #'   credited. Takes `top` and `singletons`.
-#' * `"interactions"`: the most probable pairs. Takes `level`, `top` and
+#' * `"interactions"`: the strongest pairs. Takes `level`, `top` and
 #'   `singletons`.
 #' * `"trace"`: each chain's path for the parameters that the prior does not fix
 #'   and for the coefficients, thinned to at most 500 points a chain.

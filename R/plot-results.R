@@ -85,12 +85,15 @@ plot.ogbart_attribution <- function(x, top = 12, singletons = FALSE, ...) {
 plot.ogbart_interactions <- function(x, top = 10, singletons = FALSE, ...) {
   check_no_dots(...)
   top <- check_count(top)
-  x <- plotted_rows(x, c("first", "second", "probability", "mcse"), singletons)
-  x <- utils::head(x[order(-x$probability), ], top)
+  x <- plotted_rows(x, c("first", "second", "strength"), singletons)
+  x <- utils::head(x[order(-x$strength), ], top)
   x$label <- top_down(pair_labels(x$first, x$second))
-  probability_plot(x, "Probability of being nested in a tree") +
-    error_bars() +
-    ggplot2::geom_point(colour = ogbart_colours[["estimate"]], size = 2.2)
+  ggplot2::ggplot(x, ggplot2::aes(.data$strength, .data$label)) +
+    ggplot2::geom_col(fill = ogbart_colours[["estimate"]], width = 0.6) +
+    # An axis that ended at the strongest pair would make any pair look strong.
+    ggplot2::expand_limits(x = 0.05) +
+    ggplot2::labs(x = "Share of variance beyond the main effects", y = NULL) +
+    theme_ogbart()
 }
 
 #' The rows of a table of results that a plot may show

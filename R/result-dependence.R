@@ -5,9 +5,10 @@
 #' was. It describes the model, not a causal effect, and where predictors are
 #' correlated it visits combinations that the data lack.
 #'
-#' The band is a pointwise credible interval. It includes the draws in which no
-#' tree uses the variable, so a variable of low inclusion probability has a
-#' flat curve.
+#' The band is a pointwise credible interval. By default it includes the draws
+#' in which no tree uses the variable, so a variable that is improbable, or that
+#' others can stand in for, has a flattened curve. `conditional = TRUE` shows
+#' what it does when it is included.
 #'
 #' @param fit A fit from [ogbart()].
 #' @param variables One or two variables, by the names that [inclusion()] shows
@@ -28,6 +29,8 @@
 #' @param draws About the most draws to use, taken evenly from each chain. By
 #'   default as many as keep the call quick, and 400 at the least. `Inf` takes
 #'   all.
+#' @param conditional Whether to use only the draws that include all of
+#'   `variables`.
 #' @return A data frame of class `ogbart_dependence`: a column for each
 #'   variable, then the posterior mean `fit` and the band `lwr` and `upr`. Its
 #'   [plot()][plot.ogbart_dependence] method draws it.
@@ -42,7 +45,7 @@
 #' @export
 partial_dependence <- function(fit, variables, ..., values = NULL,
                                points = NULL, type = "response", level = 0.95,
-                               rows = 200, draws = NULL) {
+                               rows = 200, draws = NULL, conditional = FALSE) {
   fit <- open_fit(fit)
   check_no_dots(...)
   data <- fit$data
@@ -51,6 +54,9 @@ partial_dependence <- function(fit, variables, ..., values = NULL,
   tails <- interval_tails(level)
   grid <- dependence_grid(data, variables, values, points)
   rows <- representative_rows(fit, check_limit(rows))
+  included <- if (check_flag(conditional)) draws_including(fit, variables)
+  given <- if (conditional) length(included) / n_draws(fit)
+  if (conditional) fit <- as_one_chain(fit, included)
   classes <- if (type == "link") link_columns(fit) else response_columns(fit)
   if (is.null(draws)) {
     cells <- length(rows) * nrow(grid) * max(length(classes), 1L)^2
@@ -72,8 +78,29 @@ partial_dependence <- function(fit, variables, ..., values = NULL,
     cbind(table, estimates),
     class = c("ogbart_dependence", "data.frame"),
     quantity = family$quantity(data$response)[[type]],
-    level = level
+    level = level, given = given
   )
+}
+
+draws_including <- function(fit, variables) {
+  branches <- branch_table(fit)
+  draws <- Reduce(intersect, lapply(variables, function(variable) {
+    unique(branches$draw[branches$variable == variable])
+  }))
+  if (length(draws) == 0L) {
+    abort_ogbart(c(
+      "No draw includes {.val {fit$data$variables$name[variables]}}.",
+      i = "Use {.code conditional = FALSE}."
+    ))
+  }
+  draws
+}
+
+as_one_chain <- function(fit, draws) {
+  fit <- take_draws(fit, draws)
+  fit$run[c("chains", "draws")] <- list(1L, length(draws))
+  fit$states <- fit$states[1L]
+  fit
 }
 
 # Draws times rows times grid points in a default call.

@@ -1,28 +1,32 @@
-#' Candidate interactions between variables or between groups
+#' Interactions between variables or between groups
 #'
-#' Counts how often two variables are *nested*: in some tree, a branch on one
-#' lies below a branch on the other. Two groups are nested if such branches are
-#' credited to them. This describes the shape of the trees. It is neither the
-#' size of an interaction nor the probability that there is one.
+#' The *strength* of a pair is the share of the variance of the fitted link that
+#' it explains beyond its two main effects. It is the variance, over the
+#' training rows, of the pair's partial dependence less that of each member,
+#' over the variance of the fitted link. It is near 0 for effects that only add,
+#' however large they are. All of this is of the posterior mean, so a doubtful
+#' interaction is shrunk towards 0.
 #'
-#' A sum of trees can express a non-additive effect only by nesting, so a pair
-#' with a low probability has little interaction in the fit. The converse fails:
-#' important variables are in many trees, so **pairs whose effects merely add
-#' also rank highly**.
+#' The link is the mean response, the probit index or the log time; effects that
+#' add there do not add as probabilities or times. A multiclass fit pools its
+#' classes' variances. Groups are credited as in [shapley()].
 #'
-#' Check a candidate with [partial_dependence()] on both variables, with
+#' Draw a pair with [partial_dependence()] on both variables, with
 #' `type = "link"`. If their effects add, the curves for one variable at several
 #' values of the other are parallel.
 #'
 #' @inheritParams inclusion
 #' @return A data frame with a [plot method][plot.ogbart_inclusion] and a row
-#'   for each pair that was ever seen, most probable first:
+#'   for each pair that was ever nested, the strongest first:
 #'
 #'   * `first`, `second`: the two names, in the order of the data. Nothing is
 #'     paired with itself. Identical groups count as one, under the name of the
 #'     first.
-#'   * `probability`, `mcse`: the probability that they are nested, and its
-#'     Monte Carlo standard error.
+#'   * `strength`
+#'   * `probability`, `mcse`: the probability that they are *nested*, with a
+#'     branch on one below a branch on the other, and its Monte Carlo standard
+#'     error. An interaction needs this, but important variables are often
+#'     nested without one.
 #'   * `pairs`: the mean number of such pairs of branches in a draw.
 #'   * `singleton` (groups only): whether either is just a variable that was in
 #'     no group.
@@ -42,12 +46,12 @@
 #' @export
 interactions <- function(fit, level = "variable") {
   fit <- open_fit(fit)
-  items <- reported_items(fit, level, singletons = TRUE)
+  explainer <- new_explainer(fit, level)
+  info <- explainer$info
   branches <- branch_table(fit)
-  pairs <- nested_pairs(branches, items$of_membership[branches$membership])
+  pairs <- nested_pairs(branches, explainer$of_membership[branches$membership])
 
-  # A double, since the number of possible pairs can pass the integer range.
-  key <- (pairs$first - 1) * nrow(items$info) + pairs$second
+  key <- pair_key(pairs, nrow(info))
   distinct <- which(!duplicated(key))
   estimates <- occurrence_estimates(
     fit, pairs$draw, match(key, key[distinct]), length(distinct)
@@ -55,17 +59,33 @@ interactions <- function(fit, level = "variable") {
   first <- pairs$first[distinct]
   second <- pairs$second[distinct]
   table <- data.frame(
-    first = items$info$name[first],
-    second = items$info$name[second],
+    first = info$name[first],
+    second = info$name[second],
+    strength = pair_strengths(explainer, key[distinct]),
     estimates[c("probability", "mcse")],
     pairs = estimates$splits
   )
   if (level == "group") {
-    singleton <- items$info$singleton
+    singleton <- info$singleton
     table$singleton <- singleton[first] | singleton[second]
   }
-  ranking <- order(-table$probability, -table$pairs, first, second)
+  ranking <- order(-table$strength, -table$probability, first, second)
   new_result(table[ranking, ], "ogbart_interactions")
+}
+
+#' A double, since the number of possible pairs can pass the integer range
+#' @noRd
+pair_key <- function(pairs, n_items) (pairs$first - 1) * n_items + pairs$second
+
+pair_strengths <- function(explainer, keys) {
+  variances <- numeric(length(keys))
+  for (link in seq_len(n_links(explainer$fit))) {
+    found <- explain_trees(explainer, link, "pairs")
+    rows <- match(pair_key(found, nrow(explainer$info)), keys)
+    variances[rows] <- variances[rows] + found$variance
+  }
+  deviations <- fitted_deviations(explainer) / explainer$fit$scaling$scale
+  share_of(variances, sum(colMeans(deviations^2)))
 }
 
 #' Each branch with each of its ancestors that has another `item`

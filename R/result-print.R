@@ -24,6 +24,7 @@ print.summary.ogbart <- function(x, ...) {
     model_lines(x$model),
     run_line(x$run),
     inclusion_lines(x, columns),
+    "", paste0("Directions are on ", scale, ", as a variable rises."),
     parameter_lines(paste("Covariates: effects on", scale), x$coefficients),
     parameter_lines(
       paste("Random intercepts: standard deviations on", scale), x$intercepts
@@ -96,6 +97,10 @@ inclusion_lines <- function(overview, columns) {
       return(NULL)
     }
     cells <- Map(decimals, table[columns], places[columns])
+    direction <- table[["direction"]]
+    if (!is.null(direction)) {
+      cells$direction <- ifelse(is.na(direction), "-", direction)
+    }
     labels <- mark_copies(table$name, table[["copies"]])
     table_lines(title, mark_class(labels, table[["class"]]), cells)
   }

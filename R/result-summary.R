@@ -27,7 +27,11 @@
 #'   * `worst_mcse`: the largest Monte Carlo error of the inclusion probability
 #'     of any variable or set of identical groups.
 #'   * `variables`, `groups`: the leading rows, with columns as in
-#'     [inclusion()]. `groups` is `NULL` for a fit without groups.
+#'     [inclusion()]. `groups` is `NULL` for a fit without groups. Variables
+#'     also have a `direction`: whether the link goes `"up"` or `"down"` as they
+#'     rise, or `"unclear"` if the 95% interval of [effect_sizes()] has both
+#'     signs or rests on few draws. It is `NA` for a factor of three or more
+#'     levels.
 #'   * `coefficients` (`NULL` without covariates), `intercepts` (the standard
 #'     deviations of any random intercepts) and `parameters` (the others that
 #'     are not fixed): the posterior `mean` and `sd`, the `lower` and `upper`
@@ -58,8 +62,12 @@ summary.ogbart <- function(object, top = 10, ...) {
   parameters <- parameter_table(object, drop_fixed(object$parameters))
   is_sd <- startsWith(parameters$name, "sd[")
   moves <- object$moves %||% cbind(proposed = 0, accepted = 0)[0L, ]
+  overview <- fit_overview(object, top)
+  overview$variables$direction <- effect_directions(
+    object, overview$variables$name
+  )
   structure(
-    c(fit_overview(object, top), list(
+    c(overview, list(
       coefficients = coefficients,
       intercepts = if (any(is_sd)) new_result(parameters[is_sd, ]),
       parameters = new_result(parameters[!is_sd, ]),

@@ -2,7 +2,7 @@
 % Please edit documentation in R/result-interactions.R
 \name{interactions}
 \alias{interactions}
-\title{Candidate interactions between variables or between groups}
+\title{Interactions between variables or between groups}
 \usage{
 interactions(fit, level = "variable")
 }
@@ -13,31 +13,35 @@ interactions(fit, level = "variable")
 }
 \value{
 A data frame with a \link[=plot.ogbart_inclusion]{plot method} and a row
-for each pair that was ever seen, most probable first:
+for each pair that was ever nested, the strongest first:
 \itemize{
 \item \code{first}, \code{second}: the two names, in the order of the data. Nothing is
 paired with itself. Identical groups count as one, under the name of the
 first.
-\item \code{probability}, \code{mcse}: the probability that they are nested, and its
-Monte Carlo standard error.
+\item \code{strength}
+\item \code{probability}, \code{mcse}: the probability that they are \emph{nested}, with a
+branch on one below a branch on the other, and its Monte Carlo standard
+error. An interaction needs this, but important variables are often
+nested without one.
 \item \code{pairs}: the mean number of such pairs of branches in a draw.
 \item \code{singleton} (groups only): whether either is just a variable that was in
 no group.
 }
 }
 \description{
-Counts how often two variables are \emph{nested}: in some tree, a branch on one
-lies below a branch on the other. Two groups are nested if such branches are
-credited to them. This describes the shape of the trees. It is neither the
-size of an interaction nor the probability that there is one.
+The \emph{strength} of a pair is the share of the variance of the fitted link that
+it explains beyond its two main effects. It is the variance, over the
+training rows, of the pair's partial dependence less that of each member,
+over the variance of the fitted link. It is near 0 for effects that only add,
+however large they are. All of this is of the posterior mean, so a doubtful
+interaction is shrunk towards 0.
 }
 \details{
-A sum of trees can express a non-additive effect only by nesting, so a pair
-with a low probability has little interaction in the fit. The converse fails:
-important variables are in many trees, so \strong{pairs whose effects merely add
-also rank highly}.
+The link is the mean response, the probit index or the log time; effects that
+add there do not add as probabilities or times. A multiclass fit pools its
+classes' variances. Groups are credited as in \code{\link[=shapley]{shapley()}}.
 
-Check a candidate with \code{\link[=partial_dependence]{partial_dependence()}} on both variables, with
+Draw a pair with \code{\link[=partial_dependence]{partial_dependence()}} on both variables, with
 \code{type = "link"}. If their effects add, the curves for one variable at several
 values of the other are parallel.
 }

@@ -13,7 +13,8 @@ partial_dependence(
   type = "response",
   level = 0.95,
   rows = 200,
-  draws = NULL
+  draws = NULL,
+  conditional = FALSE
 )
 }
 \arguments{
@@ -44,6 +45,9 @@ over the fitted values, without random numbers. \code{Inf} takes all.}
 \item{draws}{About the most draws to use, taken evenly from each chain. By
 default as many as keep the call quick, and 400 at the least. \code{Inf} takes
 all.}
+
+\item{conditional}{Whether to use only the draws that include all of
+\code{variables}.}
 }
 \value{
 A data frame of class \code{ogbart_dependence}: a column for each
@@ -57,9 +61,10 @@ was. It describes the model, not a causal effect, and where predictors are
 correlated it visits combinations that the data lack.
 }
 \details{
-The band is a pointwise credible interval. It includes the draws in which no
-tree uses the variable, so a variable of low inclusion probability has a
-flat curve.
+The band is a pointwise credible interval. By default it includes the draws
+in which no tree uses the variable, so a variable that is improbable, or that
+others can stand in for, has a flattened curve. \code{conditional = TRUE} shows
+what it does when it is included.
 }
 \examples{
 set.seed(1)

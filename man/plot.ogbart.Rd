@@ -30,7 +30,7 @@ errors and prior probabilities. Takes \code{level}, \code{top} and \code{singlet
 \code{rate}, \code{singletons} and \code{top}.
 \item \code{"attribution"}: the groups to which the leading variables' splits are
 credited. Takes \code{top} and \code{singletons}.
-\item \code{"interactions"}: the most probable pairs. Takes \code{level}, \code{top} and
+\item \code{"interactions"}: the strongest pairs. Takes \code{level}, \code{top} and
 \code{singletons}.
 \item \code{"trace"}: each chain's path for the parameters that the prior does not fix
 and for the coefficients, thinned to at most 500 points a chain.

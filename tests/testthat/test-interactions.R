@@ -36,7 +36,7 @@ for (family in all_families) {
     for (level in names(labels)) {
       table <- interactions(fit, level)
       expect_false(any(table$first == table$second))
-      expect_false(is.unsorted(rev(table$probability)))
+      expect_false(is.unsorted(rev(table$strength)))
       for (row in c(1, nrow(table))) {
         expect_equal(table$probability[row], naive_interaction(
           fit, labels[[level]], table$first[row], table$second[row]
@@ -54,6 +54,7 @@ test_that("a product term is found, and singleton pairs are flagged", {
   best <- interactions(fit)[1, ]
   expect_equal(c(best$first, best$second), c("g1", "g12"))
   expect_gt(best$probability, 0.95)
+  expect_gt(best$strength, 0.8)
   best <- interactions(fit, "group")[1, ]
   expect_equal(c(best$first, best$second), c("signal", "g12"))
   expect_true(best$singleton)
@@ -62,6 +63,33 @@ test_that("a product term is found, and singleton pairs are flagged", {
 test_that("one variable has no interactions", {
   data <- small_data()
   table <- interactions(quick_fit(data$x[, 1, drop = FALSE], data$y))
-  expect_equal(dim(table), c(0, 5))
+  expect_equal(dim(table), c(0, 6))
   expect_error(plot(table), "nothing to plot", class = "ogbart_error_input")
+})
+
+test_that("strength is what predictions at exchanged values give", {
+  fit <- nested_fit()
+  rows <- training_rows(fit$data)
+  dependence <- function(variables) {
+    values <- exchanged_links(fit, rows$x, variables)
+    values - mean(values)
+  }
+  table <- interactions(fit)
+  for (row in 1:3) {
+    pair <- match(c(table$first[row], table$second[row]), colnames(rows$x))
+    pure <- dependence(pair) - dependence(pair[1]) - dependence(pair[2])
+    expect_equal(
+      table$strength[row], var(pure) / var(link_mean(fit, rows)),
+      tolerance = 1e-4
+    )
+  }
+})
+
+test_that("a curve in a gene is no interaction of the groups that share it", {
+  data <- small_data()
+  groups <- list(a = c("g1", "g2"), b = c("g1", "g3"))
+  fit <- quick_fit(data$x[, 1:3], sin(9 * data$x[, 1]), groups)
+  table <- interactions(fit, "group")
+  expect_gt(table$probability, 0.2)
+  expect_lt(table$strength, 0.001)
 })

@@ -84,3 +84,19 @@ test_that("any name survives into the table and the plot", {
   table <- partial_dependence(fit, "fit")
   expect_equal(ggplot2::layer_data(plot(table), 2)$y, table[[2]])
 })
+
+test_that("a conditional curve leaves out the draws without the variable", {
+  fit <- small_fit()
+  rise <- function(...) {
+    diff(partial_dependence(fit, "g5", values = c(0.1, 0.9), ...)$fit)
+  }
+  table <- inclusion(fit)
+  probability <- table$probability[table$name == "g5"]
+  expect_lt(probability, 0.9)
+  expect_equal(rise(conditional = TRUE) * probability, rise(), tolerance = 1e-3)
+  curve <- partial_dependence(fit, "g5", conditional = TRUE)
+  expect_match(plot(curve)$labels$caption, "if included")
+  expect_input_error(
+    partial_dependence(awkward_fit(), 9, conditional = TRUE), "No draw"
+  )
+})

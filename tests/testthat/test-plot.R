@@ -51,9 +51,9 @@ test_that("the attribution plot pools the groups that it has no row for", {
 })
 
 test_that("the axis stops short of 1 only for small probabilities", {
-  table <- interactions(small_fit())[1, ]
+  table <- inclusion(small_fit())[1, ]
   axis_for <- function(probability) {
-    table[c("probability", "mcse")] <- list(probability, 0.01)
+    table[c("probability", "mcse", "prior")] <- list(probability, 0.01, 0.01)
     ggplot2::layer_scales(plot(table))$x$get_limits()
   }
   expect_equal(axis_for(0.025), c(0, 0.05))

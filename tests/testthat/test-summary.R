@@ -5,7 +5,8 @@ for (family in all_families) {
   test_that(paste("the summary agrees with the tables:", family), {
     fit <- small_fit(family)
     overview <- summary(fit, top = 3)
-    expect_equal(overview$variables, as.data.frame(inclusion(fit))[1:3, ])
+    expected <- as.data.frame(inclusion(fit))[1:3, ]
+    expect_equal(overview$variables[names(expected)], expected)
 
     expect_setequal(overview$groups$name, c("signal", "overlap", "noise"))
     expect_equal(

@@ -1,6 +1,7 @@
 //! The bridge from R to `ogbart-core`: conversion, interrupts and progress. Nothing statistical.
 
 mod boundary;
+mod explaining;
 mod fields;
 mod finding;
 mod memory;
@@ -17,6 +18,7 @@ extendr_module! {
     mod ogbart;
     use boundary;
     use finding;
+    use explaining;
     use memory;
     use noise;
     use predicting;

@@ -6,6 +6,7 @@ pub mod chain;
 pub mod column;
 pub mod data;
 pub mod error;
+pub mod explain;
 pub mod family;
 pub mod findings;
 pub mod forest;
