@@ -1,4 +1,4 @@
-# The trees plus the linear terms plus the offset, in the units of y, of the
+# The trees plus the other terms plus the offset, in the units of y, of the
 # probit index or of log time.
 
 MOST_CELLS <- 1e7
@@ -14,18 +14,16 @@ link_dim <- function(fit, rows) {
 #' Every draw of the link, in the shape of `link_dim()`
 #' @noRd
 link_draws <- function(fit, rows) {
-  shift <- link_shift(fit, rows)
-  if (length(shift) > 1L) shift <- rep(shift, each = n_draws(fit))
-  draws <- evaluate_forests(fit, rows, "draws") * fit$scaling$scale + shift
-  dim(draws) <- link_dim(fit, nrow(rows$x))
-  draws
+  draws <- evaluate_links(fit, rows, "draws")
+  structure(draws, dim = link_dim(fit, nrow(rows$x)))
 }
 
-#' Each row's posterior mean of the link, or of its normal probability
+#' Each row's posterior mean of the link, or of its normal probability; a column
+#' for each link if there are several
 #' @noRd
 link_mean <- function(fit, rows, probability = FALSE) {
-  means <- evaluate_forests(fit, rows, "means", probability)
-  if (probability) means else means * fit$scaling$scale + link_shift(fit, rows)
+  means <- evaluate_links(fit, rows, "means", probability)
+  if (n_links(fit) > 1L) matrix(means, ncol = n_links(fit)) else means
 }
 
 #' Draws of the mean over `rows`, with `variables` held at each row of `values`
@@ -33,24 +31,24 @@ link_mean <- function(fit, rows, probability = FALSE) {
 dependence_draws <- function(fit, rows, variables, values,
                              probability = FALSE) {
   check_memory(
-    3 * n_draws(fit) * nrow(values),
+    4 * n_draws(fit) * nrow(values) * n_links(fit),
     "the partial dependence", "Use fewer values or draws."
   )
   storage.mode(values) <- "double"
-  draws <- evaluate_forests(
+  # Missing values add nothing to the background, which leaves it to `values`.
+  rows$x[, variables] <- NA
+  draws <- evaluate_links(
     fit, rows, "dependence", probability,
-    held = as.integer(variables), points = values
+    held = as.integer(variables), points = values,
+    additions = background_additions(fit, variables, values)
   )
-  dim(draws) <- link_dim(fit, nrow(values))
-  if (probability) {
-    return(draws)
-  }
-  draws * fit$scaling$scale + mean(link_shift(fit, rows))
+  structure(draws, dim = link_dim(fit, nrow(values)))
 }
 
 #' `rows` in pieces whose draws take a bounded amount of memory
 #'
-#' A piece is a copy, so rows that are larger than their draws stay whole.
+#' A piece is a copy, so rows that are larger than their draws stay whole. They
+#' are scaled first, or every piece would sort the training rows again.
 #' @noRd
 row_chunks <- function(fit, rows) {
   n <- nrow(rows$x)
@@ -58,7 +56,10 @@ row_chunks <- function(fit, rows) {
   if (n <= size || ncol(rows$x) >= n_draws(fit)) {
     return(list(rows))
   }
-  lapply(index_runs(n, size), take_rows, rows = rows)
+  rows$x <- scale_rows(fit, rows$x)
+  lapply(index_runs(n, size), function(run) {
+    c(take_rows(rows, run), is_scaled = TRUE)
+  })
 }
 
 #' `1..n` in consecutive runs of about `size`
@@ -69,19 +70,32 @@ link_shift <- function(fit, rows) {
   fit$scaling$center + known_part(rows, fit$scaling)
 }
 
-#' The shift goes to Rust only for probabilities: elsewhere it can be too large
-#' for single precision
+#' Rust's `output` for each link in turn
+#' @param additions For partial dependence: an element for each link.
 #' @noRd
-evaluate_forests <- function(fit, rows, output, probability = FALSE, ...) {
-  n <- nrow(rows$x)
-  linear <- linear_part(fit, rows)
-  call_rust(
-    "predict",
-    forests = fit$forests, trees = fit$prior$trees,
-    variable = fit$membership$variable, levels = fit$data$variables$n_levels,
-    coefficients = linear$draws, covariates = linear$basis,
-    training = fit$data$x, x = rows$x,
-    shift = rep_len(if (probability) link_shift(fit, rows) else 0, n),
-    probability = probability, output = output, threads = settle_threads(), ...
+evaluate_links <- function(fit, rows, output, probability = FALSE, ...,
+                           additions = NULL) {
+  terms <- terms_at(fit, rows)
+  shift <- rep_len(link_shift(fit, rows), nrow(rows$x))
+  values <- lapply(seq_len(n_links(fit)), function(link) {
+    call_on_trees(
+      "predict", fit, link, rows,
+      x = rows$x, covariates = terms$basis,
+      coefficients = terms$coefficients(link), clusters = terms$clusters(link),
+      unit = fit$scaling$scale, shift = shift, probability = probability,
+      output = output, additions = additions[[link]], ...
+    )
+  })
+  if (length(values) == 1L) values[[1L]] else unlist(values)
+}
+
+#' Call a Rust routine that reads one link's trees at `rows`
+#' @noRd
+call_on_trees <- function(routine, fit, link, rows, ...) {
+  work <- length(fit$forests$node) * as.double(nrow(rows$x) + nrow(fit$data$x))
+  call_with_scale(
+    routine, fit, isTRUE(rows$is_scaled), work,
+    forests = fit$forests, trees = fit$prior$trees, links = n_links(fit),
+    link = link, variable = fit$membership$variable, ...
   )
 }

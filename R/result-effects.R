@@ -94,9 +94,9 @@ variable_effects <- function(explainer, variables) {
   fit <- explainer$fit
   points <- compared_values(fit$data, variables)
   lapply(seq_len(n_links(fit)), function(link) {
-    found <- explain_trees(
+    found <- explain_link(
       explainer, link, "main_effects",
-      x = points, players = variables
+      rows = list(x = points), players = variables
     )
     values <- t(matrix(found$values * fit$scaling$scale, nrow(points)))
     changes <- values - values[, 1L]
@@ -171,7 +171,7 @@ group_effects <- function(explainer) {
   dim(links) <- c(dim(links)[1:2], n_links(fit))
   lapply(seq_len(n_links(fit)), function(link) {
     deviations <- centre_columns(t(matrix(links[, , link], nrow(links))))
-    found <- explain_trees(
+    found <- explain_link(
       explainer, link, "weighted_shapley",
       weights = deviations / fit$scaling$scale
     )

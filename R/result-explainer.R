@@ -18,21 +18,22 @@ new_explainer <- function(fit, level, rows = REFERENCE_ROWS) {
   )
 }
 
-#' One of Rust's results for the trees of a `link`, in the sampler's units
+#' One of Rust's results for a `link`'s trees and background, in the sampler's
+#' units
 #' @param players Those whose results are needed.
 #' @noRd
-explain_trees <- function(explainer, link, output, ...,
+explain_link <- function(explainer, link, output, ...,
+                          rows = explainer$reference,
                           players = seq_len(nrow(explainer$info))) {
   fit <- explainer$fit
-  call_rust(
-    "explain",
-    forests = fit$forests, trees = fit$prior$trees,
-    links = n_links(fit), link = link,
-    variable = fit$membership$variable, levels = fit$data$variables$n_levels,
-    training = fit$data$x, reference = explainer$reference$x,
+  background <- fit$background
+  call_on_trees(
+    "explain", fit, link, rows,
+    x = rows$x, reference = explainer$reference$x,
+    center = background$center, loadings = background$loadings,
+    effects = if (!is.null(background)) term_draws(fit, "background", link),
     players = explainer$of_membership,
-    wanted = tabulate(players, nrow(explainer$info)),
-    output = output, threads = settle_threads(), ...
+    wanted = tabulate(players, nrow(explainer$info)), output = output, ...
   )
 }
 

@@ -80,7 +80,7 @@ pair_key <- function(pairs, n_items) (pairs$first - 1) * n_items + pairs$second
 pair_strengths <- function(explainer, keys) {
   variances <- numeric(length(keys))
   for (link in seq_len(n_links(explainer$fit))) {
-    found <- explain_trees(explainer, link, "pairs")
+    found <- explain_link(explainer, link, "pairs")
     rows <- match(pair_key(found, nrow(explainer$info)), keys)
     variances[rows] <- variances[rows] + found$variance
   }

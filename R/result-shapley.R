@@ -15,7 +15,8 @@
 #' Groups may overlap. Every branch of a tree is drawn from one group, as in
 #' [attribution()], and is credited to it, so nothing is counted twice. A branch
 #' below another on the same variable goes with that one. Identical groups count
-#' as one, under the name of the first.
+#' as one, under the name of the first. What a variable adds through the dense
+#' background, if the fit has one, is divided equally among its groups.
 #'
 #' @inheritParams inclusion
 #' @inheritParams predict.ogbart
@@ -28,9 +29,9 @@
 #'   over the fitted values. `Inf` takes all.
 #' @return A matrix of class `ogbart_shapley`, with a
 #'   [plot method][plot.ogbart_shapley]. It has a row for each row of `newdata`,
-#'   and a column for each variable or group, each covariate and any offset. Its
-#'   attribute `baseline` is a number and, with an `interval`, the attributes
-#'   `lower` and `upper` are matrices like it.
+#'   and a column for each variable or group, each covariate, each random
+#'   intercept and any offset. Its attribute `baseline` is a number and, with an
+#'   `interval`, the attributes `lower` and `upper` are matrices like it.
 #'
 #'   A multiclass fit has a link for each class, which gives the result a third
 #'   dimension, and a baseline for each class.
@@ -71,7 +72,7 @@ shapley <- function(fit, newdata = NULL, level = "variable", ...,
     values
   }
   ends <- if (!is.null(interval)) {
-    ends <- over_links(shapley_quantiles, interval_tails(interval))
+    ends <- over_links(shapley_intervals, interval_tails(interval))
     lapply(1:2, function(end) stack_links(lapply(ends, `[[`, end)))
   }
   values <- stack_links(over_links(shapley_means))
@@ -108,7 +109,7 @@ stack_links <- function(matrices) {
 }
 
 shapley_means <- function(explainer, link, rows) {
-  trees <- explain_trees(explainer, link, "shapley_means", x = rows$x)
+  trees <- explain_link(explainer, link, "shapley_means", rows = rows)
   others <- lapply(additive_parts(explainer, link, rows), function(part) {
     part(function(draws) t(colMeans(draws)))
   })
@@ -117,11 +118,11 @@ shapley_means <- function(explainer, link, rows) {
 
 #' A matrix like that of `shapley_means()` for each of `tails`
 #' @noRd
-shapley_quantiles <- function(explainer, link, rows, tails) {
+shapley_intervals <- function(explainer, link, rows, tails) {
   trees <- matrix(
-    explain_trees(
-      explainer, link, "shapley_quantiles",
-      x = rows$x, tails = tails
+    explain_link(
+      explainer, link, "shapley_intervals",
+      rows = rows, tail = tails[1L]
     ),
     length(tails)
   )
@@ -129,8 +130,8 @@ shapley_quantiles <- function(explainer, link, rows, tails) {
     column_quantiles(part(identity), tails)
   })
   lapply(seq_along(tails), function(end) {
-    others <- lapply(others, function(quantiles) quantiles[, end])
-    shapley_matrix(explainer, rows, trees[end, ], others)
+    at_end <- lapply(others, function(quantiles) quantiles[, end])
+    shapley_matrix(explainer, rows, trees[end, ], at_end)
   })
 }
 
@@ -151,26 +152,42 @@ shapley_matrix <- function(explainer, rows, trees, others) {
 #'   argument has summarised the draws of the effects.
 #' @noRd
 additive_parts <- function(explainer, link, rows) {
+  fit <- explainer$fit
   reference <- explainer$reference
-  linear <- function(effects, columns, reference) {
-    centred <- subtract_by_column(columns, colMeans(reference))
+  linear <- function(effects, basis) {
+    centred <- subtract_by_column(basis(rows), colMeans(basis(reference)))
     function(summarise) tcrossprod(summarise(effects), centred)
   }
-  coefficients <- explainer$fit$coefficients
+  terms <- terms_of(fit)
   names <- colnames(reference$covariates)
-  parts <- lapply(stats::setNames(seq_along(names), names), function(k) {
-    linear(
-      coefficients[, (link - 1L) * length(names) + k, drop = FALSE],
-      rows$covariates[, k, drop = FALSE],
-      reference$covariates[, k, drop = FALSE]
-    )
+  covariates <- lapply(stats::setNames(seq_along(names), names), function(k) {
+    slope <- fit$coefficients[, (link - 1L) * length(names) + k]
+    curve <- if (!is.null(terms$curves)) term_draws(fit, "curves", link)
+    effects <- cbind(slope, if (!is.null(curve)) curve * fit$scaling$scale)
+    linear(effects, function(rows) {
+      # The other covariates are held still, so they drop out with the mean.
+      rows$covariates[, -k] <- 0
+      cbind(rows$covariates[, k], if (!is.null(curve)) terms$curves$basis(rows))
+    })
   })
-  if (!is.null(rows$offset)) {
-    parts$`(offset)` <- linear(
-      matrix(1), cbind(rows$offset), cbind(reference$offset)
-    )
+  clusters <- unlist(lapply(terms, `[[`, "clusters"))
+  intercepts <- Map(function(cluster, term) {
+    # A cluster that the fit has not seen takes a last intercept, of zero.
+    effects <- cbind(term_draws(fit, term, link) * fit$scaling$scale, 0)
+    columns <- function(rows) {
+      codes <- as.integer(rows$clusters[[cluster]])
+      replace(codes, is.na(codes), ncol(effects))
+    }
+    function(summarise) {
+      effects <- summarise(effects)
+      effects[, columns(rows), drop = FALSE] -
+        rowMeans(effects[, columns(reference), drop = FALSE])
+    }
+  }, unname(clusters), names(clusters))
+  offset <- if (!is.null(rows$offset)) {
+    list(`(offset)` = linear(matrix(1), function(rows) cbind(rows$offset)))
   }
-  parts
+  c(covariates, intercepts, offset)
 }
 
 #' @rdname shapley

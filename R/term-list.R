@@ -15,20 +15,41 @@ linear_term <- function(basis, scale) {
   )
 }
 
-#' The terms at `rows` as one matrix, with the draws that multiply it
+#' One link's draws of a term
 #'
-#' With several links, all the first link's draws come first.
+#' Only differences between links matter, so several are given a sum of zero.
 #' @noRd
-linear_part <- function(fit, rows) {
-  terms <- terms_of(fit)
+term_draws <- function(fit, name, link) {
+  draws <- fit$effects[[name]]
   links <- n_links(fit)
-  by_link <- lapply(fit$effects[names(terms)], function(draws) {
-    dim(draws) <- c(nrow(draws), ncol(draws) / links, links)
-    matrix(aperm(draws, c(1L, 3L, 2L)), nrow(draws) * links)
-  })
-  bases <- lapply(terms, function(term) term$basis(rows))
+  if (links == 1L) {
+    return(draws)
+  }
+  by_link <- matrix(draws, ncol = links)
+  matrix(by_link[, link] - rowMeans(by_link), nrow(draws))
+}
+
+#' The terms at `rows`, as Rust takes them
+#'
+#' @return A list: the linear terms' `basis`, as one matrix; and functions of a
+#'   link that give its `coefficients` and its `clusters`.
+#' @noRd
+terms_at <- function(fit, rows) {
+  terms <- terms_of(fit)
+  linear <- Filter(function(term) is.null(term$clusters), terms)
+  bind <- function(n, parts) do.call(cbind, c(list(matrix(0, n, 0L)), parts))
   list(
-    basis = do.call(cbind, c(list(matrix(0, nrow(rows$x), 0L)), bases)),
-    draws = do.call(cbind, c(list(matrix(0, n_draws(fit) * links, 0L)), by_link))
+    basis = bind(nrow(rows$x), lapply(linear, function(term) term$basis(rows))),
+    coefficients = function(link) {
+      bind(n_draws(fit), lapply(names(linear), term_draws, fit = fit, link))
+    },
+    clusters = function(link) {
+      lapply(setdiff(names(terms), names(linear)), function(name) {
+        list(
+          of_row = as.integer(rows$clusters[[terms[[name]]$clusters]]),
+          intercepts = term_draws(fit, name, link)
+        )
+      })
+    }
   )
 }

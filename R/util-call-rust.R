@@ -17,6 +17,7 @@ call_rust <- function(routine, ...) {
     prior_forests = .Call(wrap__rust_prior_forests, list(...)),
     branches = .Call(wrap__rust_branches, list(...)),
     credible_sets = .Call(wrap__rust_credible_sets, list(...)),
+    scale = .Call(wrap__rust_scale, list(...)),
     explain = .Call(wrap__rust_explain, list(...)),
     split_probabilities = .Call(wrap__rust_split_probabilities, list(...))
   )

@@ -48,9 +48,9 @@ over the fitted values. \code{Inf} takes all.}
 \value{
 A matrix of class \code{ogbart_shapley}, with a
 \link[=plot.ogbart_shapley]{plot method}. It has a row for each row of \code{newdata},
-and a column for each variable or group, each covariate and any offset. Its
-attribute \code{baseline} is a number and, with an \code{interval}, the attributes
-\code{lower} and \code{upper} are matrices like it.
+and a column for each variable or group, each covariate, each random
+intercept and any offset. Its attribute \code{baseline} is a number and, with an
+\code{interval}, the attributes \code{lower} and \code{upper} are matrices like it.
 
 A multiclass fit has a link for each class, which gives the result a third
 dimension, and a baseline for each class.
@@ -72,7 +72,8 @@ stand in for each other share the credit.
 Groups may overlap. Every branch of a tree is drawn from one group, as in
 \code{\link[=attribution]{attribution()}}, and is credited to it, so nothing is counted twice. A branch
 below another on the same variable goes with that one. Identical groups count
-as one, under the name of the first.
+as one, under the name of the first. What a variable adds through the dense
+background, if the fit has one, is divided equally among its groups.
 }
 \examples{
 set.seed(1)

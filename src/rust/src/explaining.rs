@@ -7,7 +7,7 @@ use ogbart_core::parallel::Workers;
 
 use crate::boundary::{guarded, not_interrupted};
 use crate::fields::{Fields, invalid, new_numbers};
-use crate::predicting::StoredFit;
+use crate::predicting::{StoredFit, as_background, wanted};
 
 #[extendr]
 fn rust_explain(arguments: Robj) -> Robj {
@@ -15,22 +15,26 @@ fn rust_explain(arguments: Robj) -> Robj {
         let arguments = Fields::new(&arguments)?;
         let fit = StoredFit::new(&arguments)?;
         let of_membership = arguments.unsigned("players", 1)?;
-        let wanted: Vec<bool> = arguments.integers("wanted")?.iter().map(|&w| w != 0).collect();
+        let wanted = wanted(&arguments)?;
         let players = Players { of_membership: &of_membership, wanted: &wanted };
         let workers =
             &Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
-        let explainer =
-            Explainer::new(fit.posterior()?, players, arguments.matrix("reference")?, workers)?;
+        let (posterior, reference) = (fit.posterior()?, arguments.matrix("reference")?);
+        let background = match arguments.optional("loadings") {
+            Some(_) => Some((as_background(&arguments, reference)?, arguments.matrix("effects")?)),
+            None => None,
+        };
+        let explainer = Explainer::new(posterior, background, players, reference, workers)?;
         let scaled_rows = || explainer.scale(arguments.matrix("x")?, workers);
         match arguments.text("output")? {
             "shapley_means" => {
                 let x = scaled_rows()?;
                 new_numbers(x.rows * wanted.len(), |out| explainer.shapley_means(&x, out, workers))
             }
-            "shapley_quantiles" => {
-                let (x, tails) = (scaled_rows()?, arguments.numbers("tails")?);
-                new_numbers(tails.len() * x.rows * wanted.len(), |out| {
-                    explainer.shapley_quantiles(&x, tails, out, workers)
+            "shapley_intervals" => {
+                let (x, tail) = (scaled_rows()?, arguments.number("tail")?);
+                new_numbers(2 * x.rows * wanted.len(), |out| {
+                    explainer.shapley_intervals(&x, tail, out, workers)
                 })
             }
             "main_effects" => occurrence_list(&explainer.main_effects(&scaled_rows()?, workers)?),

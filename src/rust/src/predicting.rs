@@ -1,10 +1,13 @@
 //! Reading stored forests for R.
 
 use extendr_api::prelude::*;
+use ogbart_core::data::RawMatrix;
 use ogbart_core::error::{Result as Outcome, ensure_memory};
-use ogbart_core::tree::TreeReader;
 use ogbart_core::parallel::Workers;
-use ogbart_core::predict::{Clusters, Linear, Posterior, Predictor, Rows, StoredForests};
+use ogbart_core::predict::{
+    Background, Clusters, Linear, Output, Posterior, Predictor, Rows, StoredForests, Training,
+};
+use ogbart_core::tree::TreeReader;
 
 use crate::boundary::{guarded, not_interrupted};
 use crate::fields::{Fields, invalid, new_numbers};
@@ -41,8 +44,43 @@ impl<'a> StoredFit<'a> {
             links: count("links")?,
             link: count("link")?.checked_sub(1).ok_or_else(|| invalid("link"))?,
         };
-        Ok(Posterior { forests, training: arguments.matrix("training")? })
+        Ok(Posterior { forests, training: training_rows(arguments)? })
     }
+}
+
+/// Without them, new rows are taken to be scaled already.
+fn training_rows(arguments: &Fields) -> Outcome<Option<RawMatrix<'_>>> {
+    arguments.optional("training").map(|_| arguments.matrix("training")).transpose()
+}
+
+pub fn wanted(arguments: &Fields) -> Outcome<Vec<bool>> {
+    Ok(arguments.integers("wanted")?.iter().map(|&count| count > 0).collect())
+}
+
+pub fn as_background<'a>(arguments: &'a Fields, x: RawMatrix) -> Outcome<Background<'a>> {
+    Background::new(arguments.numbers("center")?, arguments.matrix("loadings")?, x.columns)
+}
+
+/// New rows on the scale of the trees or, given loadings, their scores in the dense term.
+#[extendr]
+fn rust_scale(arguments: Robj) -> Robj {
+    guarded(|| {
+        let arguments = Fields::new(&arguments)?;
+        let (x, levels) = (arguments.matrix("x")?, arguments.unsigned("levels", 0)?);
+        let training = Training { x: training_rows(&arguments)?, levels: &levels };
+        let workers =
+            Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
+        if arguments.optional("loadings").is_none() {
+            let wanted = wanted(&arguments)?;
+            return new_numbers(x.rows * x.columns, |out| {
+                training.scale_all(x, &wanted, out, &workers)
+            });
+        }
+        let background = as_background(&arguments, x)?;
+        new_numbers(x.rows * background.components(), |out| {
+            background.scores(training, x, out, &workers)
+        })
+    })
 }
 
 /// The elements of `clusters`, an optional list of lists.
@@ -72,8 +110,12 @@ fn rust_predict(arguments: Robj) -> Robj {
         };
         let workers =
             Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
-        let probability = arguments.flag("probability")?;
-        let predictor = Predictor::new(fit.posterior()?, rows, probability, &workers)?;
+        let output = if arguments.flag("probability")? {
+            Output::Probability
+        } else {
+            Output::Link { unit: arguments.number("unit")? }
+        };
+        let predictor = Predictor::new(fit.posterior()?, rows, output, &workers)?;
         let draws = predictor.draw_count();
         match arguments.text("output")? {
             "draws" => new_numbers(draws * x.rows, |out| predictor.draws(out, &workers)),
@@ -81,7 +123,12 @@ fn rust_predict(arguments: Robj) -> Robj {
             "dependence" => {
                 let (held, points) = (arguments.unsigned("held", 1)?, arguments.matrix("points")?);
                 new_numbers(draws * points.rows, |out| {
-                    predictor.dependence(&held, points, out, &workers)
+                    predictor.dependence(
+                        (&held, points),
+                        arguments.numbers("additions")?,
+                        out,
+                        &workers,
+                    )
                 })
             }
             _ => Err(invalid("output")),
@@ -117,5 +164,6 @@ fn rust_branches(arguments: Robj) -> Robj {
 extendr_module! {
     mod predicting;
     fn rust_predict;
+    fn rust_scale;
     fn rust_branches;
 }

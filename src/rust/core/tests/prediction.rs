@@ -1,10 +1,10 @@
 //! Predictions equal a plain reading of the stored trees, in double precision.
 
 use ogbart_core::data::{RawMatrix, Scale};
-use ogbart_core::tree::TreeReader;
 use ogbart_core::parallel::Workers;
-use ogbart_core::predict::{Clusters, Linear, Posterior, Predictor, Rows, StoredForests};
+use ogbart_core::predict::{Clusters, Linear, Output, Posterior, Predictor, Rows, StoredForests};
 use ogbart_core::random::Rng;
+use ogbart_core::tree::TreeReader;
 use rand::{RngExt, SeedableRng};
 
 const ROWS: usize = 600;
@@ -87,8 +87,9 @@ fn each_link_has_its_own_trees_and_its_clusters() {
             clusters: vec![Clusters { of_row: &of_row, intercepts }],
             shift: &[0.0; ROWS],
         };
-        let posterior = Posterior { forests, training: x };
-        let predictor = Predictor::new(posterior, rows, false, &workers).unwrap();
+        let posterior = Posterior { forests, training: Some(x) };
+        let predictor =
+            Predictor::new(posterior, rows, Output::Link { unit: 1.0 }, &workers).unwrap();
         let (mut draws, mut means) = (vec![0.0; DRAWS * ROWS], vec![0.0; ROWS]);
         predictor.draws(&mut draws, &workers).unwrap();
         predictor.means(&mut means, &workers).unwrap();

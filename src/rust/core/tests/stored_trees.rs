@@ -8,8 +8,8 @@ use common::{LEVELS, Problem};
 use ogbart_core::data::RawMatrix;
 use ogbart_core::error::Result;
 use ogbart_core::parallel::{Signal, Workers};
+use ogbart_core::predict::{Linear, Output, Posterior, Predictor, Rows, StoredForests};
 use ogbart_core::prior::Sampler;
-use ogbart_core::predict::{Linear, Posterior, Predictor, Rows, StoredForests};
 use ogbart_core::random::{Rng, index};
 use ogbart_core::run::{Schedule, run};
 use ogbart_core::tree::{StoredTrees, TreeReader};
@@ -38,12 +38,13 @@ fn predict(trees: TreeReader, trees_per_forest: usize) -> Result<[f64; 2]> {
         RawMatrix::new(&[1.0, 2.0, 1.0, 2.0, 1.0, f64::NAN, 1.0, 2.0, 1.0, 2.0, 1.0, 4.0], 2, 6)?;
     let coefficients = RawMatrix::new(&[], DRAWS, 0)?;
     let forests = StoredForests { trees, trees_per_forest, links: 1, link: 0 };
-    let posterior = Posterior { forests, training: x };
+    let posterior = Posterior { forests, training: Some(x) };
     let linear = Linear { columns: RawMatrix::new(&[], 2, 0)?, coefficients };
     let rows = Rows { x, linear, clusters: Vec::new(), shift: &[0.0; 2] };
     let workers = Workers { threads: 1, keep_going: &|_| true };
     let mut means = [0.0; 2];
-    Predictor::new(posterior, rows, false, &workers)?.means(&mut means, &workers)?;
+    Predictor::new(posterior, rows, Output::Link { unit: 1.0 }, &workers)?
+        .means(&mut means, &workers)?;
     Ok(means)
 }
 

@@ -56,7 +56,10 @@ impl Explainer<'_> {
         workers.map(self.sites.iter().enumerate(), |(player, sites), signal: &Signal| {
             let mut found = Occurrences::default();
             let sites = (&sites[..], &[player as u32][..]);
-            self.for_each_draw(sites, measure, (x, &(0..x.rows)), signal, |draw, values| {
+            let at = (x, &(0..x.rows));
+            let dense = self.dense_part(player, at)?;
+            self.for_each_draw(sites, measure, at, signal, |draw, values| {
+                dense.add(Some(draw), values);
                 found.draws.push(draw as u32);
                 summarise(draw, values, &mut found.values);
             })?;

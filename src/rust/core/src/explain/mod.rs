@@ -8,18 +8,20 @@ mod effects;
 mod pairs;
 mod product;
 mod shapley;
+mod slopes;
 
 use std::ops::Range;
 
 pub use effects::Occurrences;
 pub use pairs::Pair;
 use product::{Path, Product, Set};
+use slopes::{Part, Slopes};
 
 use crate::column::{self, Block};
 use crate::data::RawMatrix;
 use crate::error::{Result, ensure, ensure_memory, reserve};
 use crate::parallel::{Signal, Workers};
-use crate::predict::{Features, Forests, Posterior, Training};
+use crate::predict::{Background, Features, Forests, Posterior, Training};
 
 pub struct Players<'a> {
     pub of_membership: &'a [u32],
@@ -41,14 +43,17 @@ pub struct Explainer<'a> {
     of_membership: &'a [u32],
     /// For each player, in order of draw.
     sites: Vec<Vec<Site>>,
-    /// The variables that those sites use.
+    /// The variables that the wanted players' results depend on.
     used: Vec<u32>,
     reference: Features,
+    slopes: Option<Slopes<'a>>,
 }
 
 impl<'a> Explainer<'a> {
+    /// `background` is the dense term, if there is one, with its draws × components.
     pub fn new(
         posterior: Posterior<'a>,
+        background: Option<(Background<'a>, RawMatrix)>,
         players: Players<'a>,
         reference: RawMatrix,
         workers: &Workers,
@@ -76,9 +81,14 @@ impl<'a> Explainer<'a> {
                 }
             }
         }
+        let (variables, draws) = (posterior.forests.trees.variables, forests.draw_count());
+        ensure(variables.iter().all(|&j| (j as usize) < is_used.len()), "the groups are damaged")?;
+        let slopes =
+            background.map(|term| Slopes::new(term, &players, variables, draws)).transpose()?;
+        slopes.iter().flat_map(Slopes::variables).for_each(|j| is_used[j as usize] = true);
         let used: Vec<u32> = (0..).zip(is_used).filter_map(|(j, used)| used.then_some(j)).collect();
         let reference = Features::new(training, reference, used.iter().copied(), workers)?;
-        Ok(Self { training, forests, of_membership, sites, used, reference })
+        Ok(Self { training, forests, of_membership, sites, used, reference, slopes })
     }
 
     pub fn draw_count(&self) -> usize {
@@ -90,14 +100,21 @@ impl<'a> Explainer<'a> {
         Features::new(self.training, x, self.used.iter().copied(), workers)
     }
 
-    /// For each draw of `sites`, gives `take` a measure of what `players` do at `rows`.
+    fn dense_part(&self, player: usize, at: (&Features, &Range<usize>)) -> Result<Part<'_>> {
+        self.slopes
+            .as_ref()
+            .map_or_else(|| Ok(Part::default()), |slopes| slopes.part(player, at, &self.reference))
+    }
+
+    /// For each draw of `sites`, gives `take` a measure of what the branches of `players` do at
+    /// `rows`.
     fn for_each_draw(
         &self,
         (sites, players): (&[Site], &[u32]),
         measure: Measure,
         (features, rows): (&Features, &Range<usize>),
         signal: &Signal,
-        mut take: impl FnMut(usize, &[Block]),
+        mut take: impl FnMut(usize, &mut [Block]),
     ) -> Result<()> {
         if sites.is_empty() {
             return Ok(());
@@ -123,7 +140,7 @@ impl<'a> Explainer<'a> {
                     |known: Set| weight * measure.weight(known, own, all) * means[all & !known];
                 at_rows.add_subsets(measure.varied(own, all), coefficient, &mut total);
             }
-            take(draw, &total);
+            take(draw, &mut total);
         }
         Ok(())
     }

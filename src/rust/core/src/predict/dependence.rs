@@ -1,29 +1,31 @@
 //! Mean predictions while some variables are held at given values.
 
-use super::{Branch, Predictor, Tile, tiles, trees};
+use super::{Branch, Output, Predictor, Tile, tiles, trees};
 use crate::column;
 use crate::data::{Feature, RawMatrix, Scale};
 use crate::error::{Result, ensure, ensure_memory};
-use crate::kernels::{dot, normal_cdf};
+use crate::kernels::{add_scaled, dot, normal_cdf};
 use crate::parallel::{Signal, Workers};
 
 impl Predictor<'_> {
     /// Fills `out`, draws × points, with the mean over rows when `variables` are held at each row
-    /// of `points`.
+    /// of `points`. `additions`, of the same shape, is what else a point adds to every row's sum.
     pub fn dependence(
         &self,
-        variables: &[u32],
-        points: RawMatrix,
+        (variables, points): (&[u32], RawMatrix),
+        additions: &[f64],
         out: &mut [f64],
         workers: &Workers,
     ) -> Result<()> {
         let training = self.training;
-        let is_known = |&j: &u32| (j as usize) < training.x.columns;
+        let is_known = |&j: &u32| (j as usize) < training.levels.len();
         ensure(
-            points.columns == variables.len() && variables.iter().all(is_known),
+            points.columns == variables.len()
+                && variables.iter().all(is_known)
+                && additions.len() == out.len(),
             "the grid is invalid",
         )?;
-        ensure_memory(training.x.rows * Scale::BYTES_PER_ROW + 4 * points.rows * points.columns)?;
+        ensure_memory(4 * points.rows * points.columns)?;
         let mut scale = Scale::default();
         let mut held = vec![vec![0.0; points.rows]; variables.len()];
         for (k, &j) in variables.iter().enumerate() {
@@ -32,14 +34,19 @@ impl Predictor<'_> {
         out.fill(0.0);
         // Each task takes a part of the grid, and every point is summed in the same order.
         let per_task = points.rows.div_ceil(workers.threads.max(1)).max(1);
-        let tasks = out.chunks_mut((per_task * self.draw_count()).max(1)).enumerate();
+        let cells = (per_task * self.draw_count()).max(1);
+        let tasks = out.chunks_mut(cells).enumerate();
         let fill = |(task, out): (usize, &mut [f64]), signal: &Signal| {
             let held: Vec<&[f32]> = held.iter().map(|values| &values[task * per_task..]).collect();
+            let additions = &additions[task * cells..];
             tiles(self.features.rows).try_for_each(|rows| {
-                Tile::new(self, rows).add_dependence(variables, &held, out, signal)
+                Tile::new(self, rows).add_dependence((variables, &held), additions, out, signal)
             })
         };
-        workers.map(tasks, fill).map(drop)
+        workers.map(tasks, fill)?;
+        let shift = self.shift.iter().sum::<f64>() / self.shift.len() as f64;
+        out.iter_mut().for_each(|mean| *mean = self.finish(*mean, shift));
+        Ok(())
     }
 }
 
@@ -47,12 +54,12 @@ impl Tile<'_, '_> {
     /// Only the trees that use a held variable are evaluated anew at each point.
     fn add_dependence(
         mut self,
-        variables: &[u32],
-        held: &[&[f32]],
+        (variables, held): (&[u32], &[&[f32]]),
+        additions: &[f64],
         out: &mut [f64],
         signal: &Signal,
     ) -> Result<()> {
-        let Predictor { forests, features, probability, .. } = self.predictor;
+        let Predictor { forests, features, output, .. } = self.predictor;
         let position = |variable| variables.iter().position(|&j| j == variable);
         let mut constants = vec![self.zeros(); variables.len()];
         let (mut fixed, mut total) = (self.zeros(), self.zeros());
@@ -79,8 +86,10 @@ impl Tile<'_, '_> {
                     None => features.get(variable, &self.rows),
                 };
                 total.copy_from_slice(&fixed);
+                let addition = additions[point * forests.draw_count() + draw];
+                add_scaled(&mut total, std::iter::once((self.reaches.root(), addition)));
                 self.reaches.add(&varying, feature, &mut total);
-                if *probability {
+                if *output == Output::Probability {
                     normal_cdf(&mut total);
                 }
                 out[draw] += dot(&total, self.reaches.root()) / features.rows as f64;

@@ -5,12 +5,13 @@ use std::ops::Range;
 use crate::column::{self, BLOCK, Block, Column, blocks_for};
 use crate::data::{Feature, RawMatrix, Scale};
 use crate::error::{Result, ensure, ensure_memory, filled};
-use crate::parallel::Workers;
+use crate::parallel::{Signal, Workers};
 
 /// What maps a variable to the scale of the trees.
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
-    pub x: RawMatrix<'a>,
+    /// `None` if new rows come already scaled.
+    pub x: Option<RawMatrix<'a>>,
     pub levels: &'a [u32],
 }
 
@@ -28,11 +29,8 @@ impl Features {
         used: impl Iterator<Item = u32>,
         workers: &Workers,
     ) -> Result<Self> {
-        ensure(
-            [x.columns, training.levels.len()] == [training.x.columns; 2],
-            "the parts of the fit do not agree in size",
-        )?;
-        ensure_memory(workers.threads * training.x.rows * Scale::BYTES_PER_ROW + 32 * x.columns)?;
+        training.check(x, workers)?;
+        ensure_memory(32 * x.columns)?;
         let mut is_used = vec![false; x.columns];
         used.for_each(|j| is_used[j as usize] = true);
 
@@ -68,14 +66,47 @@ impl Features {
 }
 
 impl Training<'_> {
+    /// Checks that `x` can be scaled.
+    pub fn check(&self, x: RawMatrix, workers: &Workers) -> Result<()> {
+        let training = self.x.unwrap_or(x);
+        ensure(
+            [x.columns, training.columns] == [self.levels.len(); 2],
+            "the parts of the fit do not agree in size",
+        )?;
+        ensure_memory(workers.threads * training.rows * Scale::BYTES_PER_ROW)
+    }
+
     /// Scales `values` of variable `j`, with `scale` as work space.
     pub fn scale(&self, j: usize, values: &[f64], scale: &mut Scale, out: &mut [f32]) {
-        scale.fit(self.x.column(j), self.levels[j]);
-        if std::ptr::eq(values, self.x.column(j)) {
+        let Some(training) = self.x else {
+            return out.iter_mut().zip(values).for_each(|(out, &value)| *out = value as f32);
+        };
+        scale.fit(training.column(j), self.levels[j]);
+        if std::ptr::eq(values, training.column(j)) {
             scale.apply_to_training(values, out);
         } else {
             scale.apply(values, out);
         }
+    }
+
+    /// Fills `out` with the `wanted` columns of `x`, scaled, and zeros elsewhere.
+    pub fn scale_all(
+        &self,
+        x: RawMatrix,
+        wanted: &[bool],
+        out: &mut [f64],
+        workers: &Workers,
+    ) -> Result<()> {
+        self.check(x, workers)?;
+        let fill = |(j, out): (usize, &mut [f64]), _: &Signal| {
+            let mut scaled = filled(0.0, x.rows)?;
+            if wanted.get(j) == Some(&true) {
+                self.scale(j, x.column(j), &mut Scale::default(), &mut scaled);
+            }
+            out.iter_mut().zip(scaled).for_each(|(out, value)| *out = f64::from(value));
+            Ok(())
+        };
+        workers.map(out.chunks_mut(x.rows.max(1)).enumerate(), fill).map(drop)
     }
 }
 

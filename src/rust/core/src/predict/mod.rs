@@ -1,5 +1,6 @@
 //! Evaluating a fit on new rows.
 
+mod background;
 mod curves;
 mod dependence;
 mod features;
@@ -9,6 +10,7 @@ mod terms;
 
 use std::ops::Range;
 
+pub use background::Background;
 use curves::MeanForest;
 pub use features::{Features, TILE_ROWS, Training, tiles};
 use forests::trees;
@@ -30,7 +32,8 @@ const BATCH: usize = 16;
 #[derive(Clone, Copy)]
 pub struct Posterior<'a> {
     pub forests: StoredForests<'a>,
-    pub training: RawMatrix<'a>,
+    /// `None` if new rows come already scaled.
+    pub training: Option<RawMatrix<'a>>,
 }
 
 impl<'a> Posterior<'a> {
@@ -39,7 +42,16 @@ impl<'a> Posterior<'a> {
     }
 }
 
-/// New rows. A prediction is the forest, plus the other terms, plus the shift.
+/// How the sum of the forest and the other terms becomes a prediction.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Output {
+    /// `unit` times the sum, plus the row's shift, which can be too large for single precision.
+    Link { unit: f64 },
+    /// Φ of the sum plus the shift.
+    Probability,
+}
+
+/// New rows.
 pub struct Rows<'a> {
     pub x: RawMatrix<'a>,
     pub linear: Linear<'a>,
@@ -52,22 +64,32 @@ pub struct Predictor<'a> {
     forests: Forests,
     features: Features,
     terms: Terms<'a>,
-    /// Whether predictions pass through Φ.
-    probability: bool,
+    shift: &'a [f64],
+    output: Output,
 }
 
 impl<'a> Predictor<'a> {
     pub fn new(
         posterior: Posterior<'a>,
         rows: Rows<'a>,
-        probability: bool,
+        output: Output,
         workers: &Workers,
     ) -> Result<Self> {
         let (training, forests) = (posterior.training(), Forests::read(posterior.forests)?);
         let used = forests.branches().iter().map(|branch| branch.rule.variable);
         let features = Features::new(training, rows.x, used, workers)?;
-        let terms = Terms::new(rows, forests.draw_count())?;
-        Ok(Self { training, forests, features, terms, probability })
+        let shift = rows.shift;
+        let terms = Terms::new(rows, forests.draw_count(), output == Output::Probability)?;
+        Ok(Self { training, forests, features, terms, shift, output })
+    }
+
+    /// Takes a result from the sampler's units to the user's.
+    #[inline]
+    fn finish(&self, value: f64, shift: f64) -> f64 {
+        match self.output {
+            Output::Link { unit } => unit * value + shift,
+            Output::Probability => value,
+        }
     }
 
     pub fn draw_count(&self) -> usize {
@@ -80,13 +102,13 @@ impl<'a> Predictor<'a> {
         let tasks = tiles(self.features.rows).zip(out.chunks_mut((TILE_ROWS * draws).max(1)));
         let fill = |(rows, out): (Range<usize>, &mut [f64]), signal: &Signal| {
             let mut totals = vec![column::zeros(rows.len()); BATCH];
-            let mut tile = Tile::new(self, rows);
+            let (shifts, mut tile) = (&self.shift[rows.clone()], Tile::new(self, rows));
             for batch in (0..draws).step_by(BATCH).map(|start| start..draws.min(start + BATCH)) {
                 signal.check()?;
                 batch.clone().zip(&mut totals).for_each(|(draw, total)| tile.predict(draw, total));
                 for (i, row) in out.chunks_exact_mut(draws).enumerate() {
                     for (slot, total) in row[batch.clone()].iter_mut().zip(&totals) {
-                        *slot = f64::from(column::values(total)[i]);
+                        *slot = self.finish(f64::from(column::values(total)[i]), shifts[i]);
                     }
                 }
             }
@@ -99,7 +121,7 @@ impl<'a> Predictor<'a> {
     pub fn means(&self, out: &mut [f64], workers: &Workers) -> Result<()> {
         out.fill(0.0);
         let tasks = tiles(self.features.rows).zip(out.chunks_mut(TILE_ROWS));
-        if self.probability {
+        if self.output == Output::Probability {
             let fill = |(rows, out), signal: &Signal| Tile::new(self, rows).add_means(out, signal);
             return workers.map(tasks, fill).map(drop);
         }
@@ -110,7 +132,11 @@ impl<'a> Predictor<'a> {
             let mut total = column::from_fn(rows.len(), |_| constant);
             self.terms.add_mean(&rows, &mut total);
             add_widened(out, &total, 1.0);
-            forest.add(&self.features, &rows, out, signal)
+            forest.add(&self.features, &rows, out, signal)?;
+            for (out, &shift) in out.iter_mut().zip(&self.shift[rows]) {
+                *out = self.finish(*out, shift);
+            }
+            Ok(())
         };
         workers.map(tasks, fill).map(drop)
     }
@@ -146,7 +172,7 @@ impl<'p, 'a> Tile<'p, 'a> {
     fn predict(&mut self, draw: usize, total: &mut [Block]) {
         self.start(draw, total);
         self.add_branches(self.predictor.forests.draw(draw), total);
-        if self.predictor.probability {
+        if self.predictor.output == Output::Probability {
             normal_cdf(total);
         }
     }

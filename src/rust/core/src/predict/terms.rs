@@ -27,14 +27,14 @@ pub struct Clusters<'a> {
 }
 
 pub struct Terms<'a> {
-    shift: Column,
+    shift: Option<Column>,
     columns: Vec<Column>,
     coefficients: RawMatrix<'a>,
     clusters: Vec<Clusters<'a>>,
 }
 
 impl<'a> Terms<'a> {
-    pub fn new(rows: Rows<'a>, draws: usize) -> Result<Self> {
+    pub fn new(rows: Rows<'a>, draws: usize, adds_shift: bool) -> Result<Self> {
         let Rows { x, linear: Linear { columns, coefficients }, clusters, shift } = rows;
         ensure(
             [columns.rows, shift.len()] == [x.rows; 2]
@@ -47,7 +47,7 @@ impl<'a> Terms<'a> {
         ensure(is_single_precision(columns), "a covariate is too large")?;
         ensure_memory(4 * x.rows * (columns.columns + 1))?;
         Ok(Self {
-            shift: column::from_fn(x.rows, |i| shift[i]),
+            shift: adds_shift.then(|| column::from_fn(x.rows, |i| shift[i])),
             columns: (0..columns.columns)
                 .map(|k| column::from_fn(x.rows, |i| columns.column(k)[i]))
                 .collect(),
@@ -68,7 +68,7 @@ impl<'a> Terms<'a> {
     fn add(&self, pick: impl Fn(&[f64]) -> f64, rows: &Range<usize>, total: &mut [Block]) {
         let linear = self.columns.iter().enumerate();
         let linear = linear.map(|(k, x)| (&x[blocks(rows)], pick(self.coefficients.column(k))));
-        add_scaled(total, linear.chain([(&self.shift[blocks(rows)], 1.0)]));
+        add_scaled(total, linear.chain(self.shift.iter().map(|shift| (&shift[blocks(rows)], 1.0))));
         for Clusters { of_row, intercepts } in &self.clusters {
             for (total, &cluster) in column::values_mut(total).iter_mut().zip(&of_row[rows.clone()])
             {
