@@ -49,7 +49,9 @@ fitted_deviations <- function(explainer) {
   centre_columns(as.matrix(link_mean(explainer$fit, modelled_rows(explainer))))
 }
 
-centre_columns <- function(x) subtract_by_column(x, colMeans(x))
+centre_columns <- function(x, centres = colMeans(x)) {
+  x - rep(centres, each = nrow(x))
+}
 
 #' `part / whole`, or 0 if the fit explains nothing at all
 #' @noRd

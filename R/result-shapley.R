@@ -53,12 +53,12 @@
 #' @export
 shapley <- function(fit, newdata = NULL, level = "variable", ...,
                     interval = NULL, covariates = NULL, offset = NULL,
-                    assay = NULL, rows = 1000) {
+                    assay = NULL, rescale = NULL, rows = 1000) {
   fit <- open_fit(fit)
   check_no_dots(...)
   if (!is.null(interval)) check_number(interval, 0, 1, open = TRUE)
   explainer <- new_explainer(fit, level, check_limit(rows))
-  rows <- rows_to_predict(fit, newdata, covariates, offset, assay)
+  rows <- rows_to_predict(fit, newdata, covariates, offset, assay, rescale)
   check_memory(
     (if (is.null(interval)) 4 else 10) *
       nrow(rows$x) * nrow(explainer$info) * n_links(fit),
@@ -155,7 +155,7 @@ additive_parts <- function(explainer, link, rows) {
   fit <- explainer$fit
   reference <- explainer$reference
   linear <- function(effects, basis) {
-    centred <- subtract_by_column(basis(rows), colMeans(basis(reference)))
+    centred <- centre_columns(basis(rows), colMeans(basis(reference)))
     function(summarise) tcrossprod(summarise(effects), centred)
   }
   terms <- terms_of(fit)

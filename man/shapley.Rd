@@ -14,6 +14,7 @@ shapley(
   covariates = NULL,
   offset = NULL,
   assay = NULL,
+  rescale = NULL,
   rows = 1000
 )
 
@@ -37,6 +38,12 @@ variable out, so most of them reach zero.}
 has them.}
 
 \item{assay}{The assay to use, if \code{newdata} holds several.}
+
+\item{rescale}{For a cohort from another platform. By default it is an error
+if most of 20 or more columns are not on the training scale. \code{"ranks"}
+gives each value the training value of the same rank in its column. That
+needs at least 10 rows, and assumes a mix of patients like the training
+one. \code{"none"} takes the values as they are.}
 
 \item{rows}{The most training rows to compare with. They are spread evenly
 over the fitted values. \code{Inf} takes all.}

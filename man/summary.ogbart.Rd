@@ -35,7 +35,11 @@ and \code{trees}.
 \item \code{worst_mcse}: the largest Monte Carlo error of the inclusion probability
 of any variable or set of identical groups.
 \item \code{variables}, \code{groups}: the leading rows, with columns as in
-\code{\link[=inclusion]{inclusion()}}. \code{groups} is \code{NULL} for a fit without groups.
+\code{\link[=inclusion]{inclusion()}}. \code{groups} is \code{NULL} for a fit without groups. Variables
+also have a \code{direction}: whether the link goes \code{"up"} or \code{"down"} as they
+rise, or \code{"unclear"} if the 95\% interval of \code{\link[=effect_sizes]{effect_sizes()}} has both
+signs or rests on few draws. It is \code{NA} for a factor of three or more
+levels.
 \item \code{coefficients} (\code{NULL} without covariates), \code{intercepts} (the standard
 deviations of any random intercepts) and \code{parameters} (the others that
 are not fixed): the posterior \code{mean} and \code{sd}, the \code{lower} and \code{upper}
