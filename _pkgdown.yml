@@ -52,6 +52,8 @@ reference:
   - title: Work with other packages
     contents:
       - ogbart-draws
+      - ogbart-rstantools
+      - ogbart-risk
       - tidy.ogbart
       - augment.ogbart
       - reexports

@@ -1,19 +1,38 @@
-#' One task for each grouping, prior, repeat and fold
+#' Every combination of a data set and a prior, by name
+#' @noRd
+cv_models <- function(datasets, priors) {
+  grid <- expand.grid(prior = seq_along(priors), data = seq_along(datasets))
+  parts <- cbind(names(datasets)[grid$data], names(priors)[grid$prior])
+  stats::setNames(
+    Map(list, data = unname(datasets)[grid$data], prior = priors[grid$prior]),
+    apply(parts %||% cbind("ogbart"), 1L, toString)
+  )
+}
+
+#' The same model without X: trees that never split, on a column of no meaning
+#' @noRd
+baseline_model <- function(model) {
+  rows <- seq_len(nrow(model$data$x))
+  parts <- c("x", "variables", "levels", "groups", "group_info", "grouped")
+  model$data[parts] <- prepare_data(cbind(rows), rows)[parts]
+  model$prior[c("gamma", "background", "lambda", "q")] <-
+    list(1e-12, FALSE, "size", NULL)
+  model
+}
+
+#' One task for each model, repeat and fold
 #'
 #' Models share each fold's seed, so a model's result does not depend on its
 #' place in the comparison.
 #' @noRd
-cv_tasks <- function(datasets, priors, folds, seed) {
-  models <- expand.grid(prior = seq_along(priors), data = seq_along(datasets))
-  parts <- cbind(names(datasets)[models$data], names(priors)[models$prior])
-  models$model <- make.unique(apply(parts %||% cbind("ogbart"), 1L, toString))
+cv_tasks <- function(names, folds, seed) {
   sizes <- apply(folds, 2L, max)
   splits <- data.frame(
     repetition = rep(seq_along(sizes), sizes), fold = sequence(sizes),
     seed = derive_seeds(seed, sum(sizes))
   )
   # Models vary fastest, so that a prior that cannot be used fails at once.
-  tasks <- merge(models, splits)
+  tasks <- merge(data.frame(model = names), splits)
   unname(split(tasks, seq_len(nrow(tasks))))
 }
 
@@ -36,8 +55,9 @@ run_cv_tasks <- function(tasks, control, ...) {
 
 #' Fit without the task's rows and predict them; the fit itself is let go
 #' @noRd
-fit_fold <- function(task, threads, control, datasets, priors, folds) {
-  data <- datasets[[task$data]]
+fit_fold <- function(task, threads, control, models, folds) {
+  model <- models[[match(task$model, names(models))]]
+  data <- model$data
   rows <- which(folds[, task$repetition] == task$fold)
   control[c("seed", "threads", "progress")] <- list(task$seed, threads, FALSE)
   local_threads(threads)
@@ -45,15 +65,17 @@ fit_fold <- function(task, threads, control, datasets, priors, folds) {
     subset_rows(data, seq_len(nrow(data$x))[-rows]),
     "Cannot fit without fold {task$fold} of repeat {task$repetition}."
   )
-  prior <- priors[[task$prior]]
+  prior <- model$prior
   fit <- fit_model(
     without_copies(training, repeated_rows(training, prior)), prior, control,
     error = function(fit) prediction_error(fit, data, spread_sample(rows, 100L))
   )
   place <- new_result(task[c("model", "repetition", "fold")])
   sweeps <- fit$run$warmup + fit$run$draws * fit$run$thin
+  held_out <-
+    predict_held_out(fit, training_rows(data, rows), outcomes_of(data, rows))
   list(
-    predictions = cbind(place, row = rows, predict_held_out(fit, data, rows)),
+    predictions = cbind(place, row = rows, held_out),
     runs = cbind(place, sweeps, converged = fit$run$converged)
   )
 }
@@ -74,22 +96,35 @@ prediction_error <- function(fit, data, rows) {
   sqrt(mean((mean_mcse(fit, link) / spread)^2)) / target
 }
 
-#' The response of `rows`, its prediction and its log density
+#' The response of `rows`, its prediction, its log density and perhaps a curve
+#' @param data The `response` and `weights` of those rows.
 #' @noRd
-predict_held_out <- function(fit, data, rows) {
+predict_held_out <- function(fit, rows, data) {
   family <- family_of(data)
-  weights <- row_weights(data)[rows]
-  held_out <- training_rows(data, rows)
-  values <- summarise_link(fit, held_out, function(link, index) {
+  weights <- row_weights(data)
+  values <- summarise_link(fit, rows, function(link, index) {
     cbind(
-      column_log_mean_exp(log_density_draws(fit, link, data, rows[index])),
+      column_log_mean_exp(log_density_draws(fit, link, data, index)),
       family$point(fit, link, weights[index])
     )
   })
-  table <- family$table(take_response(data$response, rows))
+  table <- family$table(data$response)
   table$prediction <- shape_predictions(
     values[, -1L, drop = FALSE], NULL, response_columns(fit)
   )
   table$log_density <- values[, 1L]
+  request <- list(weights = weights, times = data$response$times)
+  if (!is.null(request$times)) {
+    rows$names <- NULL
+    # Each time takes another pass over the draws.
+    table$survival <- family$types$survival(thin_to(fit, 500L), rows, request)
+  }
   table
+}
+
+#' The `response` and `weights` of some rows: all that scoring needs of `data`
+#' @noRd
+outcomes_of <- function(data, rows) {
+  response <- take_response(data$response, rows)
+  list(response = response, weights = data$weights[rows])
 }

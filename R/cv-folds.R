@@ -1,27 +1,42 @@
 # A "unit" is a set of rows that are held out together. Units are numbered
 # from 1 in order of first appearance.
 
-#' The unit of each row: by `id`, or else by being copies of each other
+#' The unit of each row: by `id`, or else by cluster or by being copies
+#'
+#' `by` names what the user said belongs together, if it was not a guess.
+#' @param least The number of folds, if they are to be drawn.
 #' @noRd
-cv_units <- function(x, id) {
-  if (is.null(id)) {
-    return(replicate_units(x))
+cv_units <- function(data, id, least = NULL) {
+  number <- function(x, by) structure(match(x, unique(x)), by = by)
+  if (!is.null(id)) {
+    samples <- new_samples(list(), nrow(data$x), NULL, "X")
+    return(number(read_sample_vector(id, samples, "id"), "id"))
   }
-  id <- read_sample_vector(id, new_samples(list(), nrow(x), NULL, "X"), "id")
-  match(id, unique(id))
+  copies <- replicate_units(data$x)
+  sizes <- vapply(data$clusters, function(levels) length(unique(levels)), 1L)
+  for (name in names(sort(sizes, decreasing = TRUE))) {
+    cluster <- data$clusters[[name]]
+    holds_copies <- all(cluster == cluster[match(copies, copies)])
+    if (holds_copies && sizes[[name]] >= max(if (is.numeric(least)) least, 2)) {
+      inform_ogbart(
+        "Rows with the same {.field {name}} are held out together.", "clusters"
+      )
+      return(number(cluster, name))
+    }
+  }
+  if (anyDuplicated(copies)) {
+    inform_ogbart(c(
+      "{sum(duplicated(copies))} row{?s} repeat{?s/} earlier predictors.",
+      i = "Copies are held out together; {.arg id} overrides this."
+    ), "replicates")
+  }
+  copies
 }
 
 replicate_units <- function(x) {
   first <- first_identical_row(x)
   unit <- match(first, unique(first))
-  if (!anyDuplicated(unit) || ties_are_chance(x, unit)) {
-    return(seq_len(nrow(x)))
-  }
-  inform_ogbart(c(
-    "The predictors of {sum(duplicated(unit))} row{?s} repeat earlier ones.",
-    i = "Copies are held out together; {.arg id} overrides this."
-  ), "replicates")
-  unit
+  if (anyDuplicated(unit) && ties_are_chance(x, unit)) seq_along(unit) else unit
 }
 
 #' Would independent columns give at least a tenth as many identical rows?
@@ -47,7 +62,7 @@ ties_are_chance <- function(x, unit) {
 
 #' Integer matrix with the fold of each row (down) in each repeat (across)
 #' @noRd
-cv_folds <- function(folds, repeats, response, unit, has_id, seed) {
+cv_folds <- function(folds, repeats, response, unit, seed) {
   if (is.numeric(folds) && length(folds) == 1L) {
     repeats <- check_count(repeats %||% 1L, max = 1000L, name = "repeats")
     return(random_folds(folds, repeats, response, unit, seed))
@@ -58,7 +73,7 @@ cv_folds <- function(folds, repeats, response, unit, has_id, seed) {
       "{.arg repeats} is {repeats}, but {.arg folds} has {ncol(folds)}."
     )
   }
-  folds <- keep_units_together(folds, unit, has_id)
+  folds <- keep_units_together(folds, unit)
   folds <- apply(folds, 2L, function(fold) match(fold, sort(unique(fold))))
   if (any(apply(folds, 2L, is_constant))) {
     abort_ogbart("{.arg folds} must have at least two folds in every repeat.")
@@ -105,13 +120,16 @@ given_folds <- function(folds, n) {
   unname(vapply(folds, number, integer(n)))
 }
 
-keep_units_together <- function(folds, unit, has_id) {
+keep_units_together <- function(folds, unit) {
   together <- folds[match(unit, unit), , drop = FALSE]
   apart <- as.character(which(rowSums(together != folds) > 0))
-  if (length(apart) > 0L && has_id) {
-    abort_ogbart(
-      "{.arg folds} parts row{?s} {apart} from others of the same {.arg id}."
-    )
+  by <- attr(unit, "by")
+  if (length(apart) > 0L && !is.null(by)) {
+    abort_ogbart(c(
+      "{.arg folds} parts rows of the same {by}.",
+      x = "Look at row{?s} {apart}.",
+      i = "To allow that, use {.code id = 1:{length(unit)}}."
+    ))
   }
   if (length(apart) > 0L) {
     warn_ogbart(c(

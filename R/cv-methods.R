@@ -8,7 +8,11 @@
 #' @param type `"scores"` plots each model's scores, with those of single
 #'   repeats as ticks. `"differences"` plots the paired differences from the
 #'   first model, which are the ones to judge a comparison by: scores on the
-#'   same rows share most of their error.
+#'   same rows share most of their error. `"calibration"` compares the first
+#'   repeat's predictions with the response, as [plot.ogbart()] describes
+#'   for its type `"fit"`.
+#' @param model The name of the model whose calibration is drawn; by default the
+#'   first that uses X.
 #' @param ... Must be empty.
 #' @return `print()` returns `x` invisibly, and `plot()` a ggplot object.
 #'   `summary()` returns a list of class `summary.ogbart_cv`: `object` without
@@ -32,7 +36,7 @@ summary.ogbart_cv <- function(object, ...) {
   scores <- matrix(object$by_repeat$estimate, nrow = ncol(object$folds))
   object$metrics$lowest <- apply(scores, 2L, min)
   object$metrics$highest <- apply(scores, 2L, max)
-  object$predictions <- NULL
+  object[c("predictions", "outcomes")] <- NULL
   structure(object, class = "summary.ogbart_cv")
 }
 
@@ -98,9 +102,29 @@ print_scores <- function(table, hidden) {
 
 #' @rdname summary.ogbart_cv
 #' @export
-plot.ogbart_cv <- function(x, type = "scores", ...) {
+plot.ogbart_cv <- function(x, type = "scores", ..., model = NULL) {
   check_no_dots(...)
-  check_choice(type, c("scores", "differences"))
+  check_choice(type, c("scores", "differences", "calibration"))
+  if (type == "calibration") {
+    return(plot_cv_calibration(x, model))
+  }
+  if (!is.null(model)) abort_ogbart("{.arg model} is only for calibration.")
+  plot_cv_scores(x, type)
+}
+
+plot_cv_calibration <- function(x, model) {
+  models <- unique(x$predictions$model)
+  model <- model %||% c(setdiff(models, "without X"), models)[1L]
+  check_choice(model, models)
+  shown <- x$predictions$model == model & x$predictions$repetition == 1L
+  family_of(x$outcomes)$plot(x$predictions[shown, ], x$outcomes) +
+    ggplot2::labs(caption = paste0(
+      "Held-out predictions from ", max(x$folds[, 1L]), " folds",
+      if (length(models) > 1L) paste0(", by the model ", short_labels(model))
+    ))
+}
+
+plot_cv_scores <- function(x, type) {
   labelled <- function(table) {
     models <- rev(unique(table$model))
     table$model <- factor(table$model, models, short_labels(models))

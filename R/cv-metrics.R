@@ -14,8 +14,12 @@ total_metric <- function(loss, weights) {
   list(estimate = total, influence = weights * (loss - total / sum(weights)))
 }
 
+mean_metric <- function(loss, weights) {
+  total_metric(loss, weights / sum(weights))
+}
+
 rmse_metric <- function(errors, weights) {
-  mse <- total_metric(errors^2, weights / sum(weights))
+  mse <- mean_metric(errors^2, weights)
   rmse <- sqrt(mse$estimate)
   list(estimate = rmse, influence = mse$influence / (2 * rmse))
 }

@@ -13,6 +13,10 @@
 #' warning. Identical rows count as independent where chance explains them, as
 #' it does with one predictor or a few discrete ones. `id` replaces this guess.
 #'
+#' Rows that share a random intercept are held out together too. Among several,
+#' such as `(1 | patient) + (1 | batch)`, the one with the most levels counts,
+#' unless it has fewer levels than there are folds.
+#'
 #' A row cannot be predicted if its training rows say nothing about one of its
 #' covariates, as with a level that they lack. Such rows are left out of the
 #' scores and predictions, with a warning.
@@ -25,10 +29,16 @@
 #' | `auc` | probit | area under the ROC curve | higher |
 #' | `balanced_deviance` | probit | see `balance` | lower |
 #' | `concordance` | survival | Harrell's C of the median times | higher |
+#' | `concordance` | ordinal | the same, of the expected classes | higher |
+#' | `brier` | classes | mean squared error of the probabilities | lower |
+#' | `brier` | survival | the same, averaged over `times` | lower |
 #'
 #' Each score is computed from all held-out predictions of a repeat, and then
 #' averaged over the repeats. Densities are those of
-#' [pointwise_log_likelihood()], and a probit row counts as often as its weight.
+#' [pointwise_log_likelihood()], and a class counts as often as its weight.
+#' With three or more classes the Brier score sums over them. With censoring,
+#' rows are weighted by the inverse of their Kaplan-Meier chance of being
+#' followed for long enough.
 #'
 #' Standard errors measure how a score would vary with another sample of test
 #' rows, taking rows that are held out together as one, plus the variance of the
@@ -57,6 +67,12 @@
 #' @param groupings In place of `groups`, a named list of groupings to compare,
 #'   such as `list(pathways = sets, none = NULL)`. With several priors too,
 #'   every combination is tried.
+#' @param baseline Whether to compare with the model `without X`, which has only
+#'   the covariates, random intercepts and offset. It comes first, so the
+#'   differences say what the genes add to them.
+#' @param times For a survival response, the times of the held-out curves and of
+#'   the Brier score. By default the 5th, 10th, ..., 90th percentiles of the
+#'   times of the events.
 #' @param id A label for each row, such as the patient: rows that share one are
 #'   held out together. `seq_len(nrow(X))` treats all rows as independent. Or
 #'   the name of a column of `X`, `data` or the sample annotation, which is then
@@ -74,11 +90,12 @@
 #'     two-sided `p_value` of the paired difference.
 #'   * `by_repeat`: the scores of each repeat.
 #'   * `predictions`: for each `model`, `repetition` and `row`, its `fold`, the
-#'     response, the held-out `prediction` (as from [predict.ogbart()]) and the
-#'     `log_density` of one observation.
+#'     response, the held-out `prediction` (as from [predict.ogbart()], so a
+#'     matrix with several classes), the `log_density` of one observation and,
+#'     for survival, the matrix `survival` with a column for each of `times`.
 #'   * `folds`: the fold numbers, as a matrix that can be passed to `folds`.
 #'   * `runs`: the `sweeps` per chain of each fit, and whether it `converged`.
-#'   * `family`, `balance` and `seed`.
+#'   * `family`, `times`, `balance`, `seed`, and the `outcomes` that plots use.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(600), 60, dimnames = list(NULL, paste0("gene", 1:10)))
@@ -101,7 +118,8 @@ cv_ogbart <- function(X, ...) { # nolint: object_name_linter.
 cv_ogbart.default <- function(X, # nolint: object_name_linter.
                               y, groups = NULL, folds = 5, repeats = NULL,
                               ..., prior = ogbart_prior(), groupings = NULL,
-                              id = NULL, balance = NULL, family = NULL,
+                              baseline = FALSE, id = NULL, times = NULL,
+                              balance = NULL, family = NULL,
                               event = NULL, assay = NULL, covariates = NULL,
                               weights = NULL, offset = NULL,
                               ungrouped = "singleton", sampler = "collapsed",
@@ -133,35 +151,20 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
       samples$features[, column] <- 0
     }
   }
+  name <- response_name(substitute(y), y, samples$recipe)
   datasets <- lapply(groupings %||% list(groups), function(groups) {
-    prepare_data(
+    data <- prepare_data(
       samples, y, groups, family, event, NULL, covariates, weights, offset,
       ungrouped
     )
+    data$response$name <- name
+    data
   })
-  # Groupings can drop different columns; the rows and response are common.
-  data <- datasets[[which.max(vapply(datasets, function(d) ncol(d$x), 1L))]]
-  check_balance(balance, family_of(data))
-  unit <- cv_units(data$x, id)
-  seeds <- derive_seeds(control$seed, 2L)
-  folds <- cv_folds(folds, repeats, data$response, unit, !is.null(id), seeds[1])
-  scored <- scorable_rows(data$covariates, folds)
-
-  results <- run_cv_tasks(
-    cv_tasks(datasets, priors, folds, seeds[2]), control,
-    datasets = datasets, priors = priors, folds = folds
-  )
-  warn_unsettled(results$runs)
-  held <- results$predictions[results$predictions$row %in% scored, ]
-  model <- match(held$model, held$model)
-  held <- held[order(model, held$repetition, held$row), ]
-  structure(class = "ogbart_cv", c(
-    cv_scores(held, subset_rows(data, scored), unit[scored], balance),
-    list(
-      predictions = new_result(held), folds = folds, runs = results$runs,
-      family = data$response$family, balance = balance, seed = control$seed
-    )
-  ))
+  models <- cv_models(datasets, priors)
+  if (check_flag(baseline)) {
+    models <- c(list(`without X` = baseline_model(models[[1L]])), models)
+  }
+  cross_validate(models, control, folds, repeats, id, times, balance)
 }
 
 #' @rdname cv_ogbart
@@ -180,16 +183,6 @@ cv_ogbart.formula <- function(formula, data = NULL, groups = NULL, ...,
   )
 }
 
-check_balance <- function(balance, family) {
-  if (is.null(balance)) {
-    return(invisible())
-  }
-  check_number(balance, min = 0, open = TRUE)
-  if (!"balanced_deviance" %in% names(family$metrics)) {
-    abort_ogbart("{.arg balance} needs a binary response.")
-  }
-}
-
 check_alternatives <- function(x, name = rlang::caller_arg(x)) {
   if (!rlang::is_bare_list(x) || !length(x) || !rlang::is_dictionaryish(x)) {
     abort_ogbart(
@@ -197,15 +190,4 @@ check_alternatives <- function(x, name = rlang::caller_arg(x)) {
     )
   }
   x
-}
-
-warn_unsettled <- function(runs) {
-  unsettled <- sum(!runs$converged, na.rm = TRUE)
-  if (unsettled > 0L) {
-    warn_ogbart(c(
-      "{unsettled} of {nrow(runs)} fits reached the cap on work.",
-      x = "Their predictions had not settled, which adds noise to the scores.",
-      i = "Set a longer run with {.arg warmup}, {.arg draws} and {.arg thin}."
-    ), "convergence")
-  }
 }

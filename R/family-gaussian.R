@@ -30,7 +30,8 @@ gaussian_family <- function() {
     title = "Gaussian regression",
     link_scale = "the response",
     quantity = function(response) {
-      c(response = "Mean response", link = "Mean response")
+      title <- paste("Mean of", name_of(response))
+      c(response = title, link = title)
     }
   )
 }
@@ -44,18 +45,16 @@ scale_gaussian <- function(value, side, weight) {
   list(center = mean(limits), scale = diff(limits), sigma = stats::sd(value))
 }
 
-plot_observed <- function(fit) {
-  points <- data.frame(
-    fitted = unname(fitted(fit)), observed = fit$data$response$y
-  )
-  limits <- range(points)
-  ggplot2::ggplot(points, ggplot2::aes(.data$fitted, .data$observed)) +
+plot_observed <- function(held_out, data) {
+  limits <- range(held_out[c("prediction", "y")])
+  name <- name_of(data$response)
+  ggplot2::ggplot(held_out, ggplot2::aes(.data$prediction, .data$y)) +
     identity_line() +
     ggplot2::geom_point(
       colour = ogbart_colours[["estimate"]],
-      alpha = min(0.7, max(0.05, 500 / nrow(points))), stroke = 0, size = 2
+      alpha = min(0.7, max(0.05, 500 / nrow(held_out))), stroke = 0, size = 2
     ) +
     ggplot2::coord_equal(xlim = limits, ylim = limits) +
-    ggplot2::labs(x = "Fitted value", y = "Observed value") +
+    ggplot2::labs(x = paste("Predicted", name), y = paste("Observed", name)) +
     theme_ogbart()
 }

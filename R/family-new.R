@@ -9,6 +9,7 @@
 #' @param read Makes the `response` from `y`, `samples` and, if it has that
 #'   argument, `event`.
 #' @param recode Codes the `y` of new rows as a training `response` is coded.
+#'   With `samples` it checks them too; without, values may be missing.
 #' @param check Stops if there is nothing to learn from a `response`.
 #' @param discrete Whether `y` is a class. The link then has unit noise, and a
 #'   weight counts identical rows; otherwise it divides the variance.
@@ -29,12 +30,14 @@
 #' @param dependence Like `dependence_draws()`, on the response scale.
 #' @param types The family's own types of prediction, like `predict_draws()`.
 #' @param log_density Of one observation of each row of `response`, by draw.
+#' @param observe The `y` that link plus noise gives, as a number.
 #' @param residuals Of the `response` of `rows`.
 #'
 #' Judging and showing:
 #' @param strata Two columns that folds balance: each row's class and value.
 #' @param score,metrics The held-out scores, and the title of each.
-#' @param plot Compares a fit with its response.
+#' @param follow_up Settles the `times` at which held-out rows get a curve.
+#' @param plot Compares `held_out` predictions with the response of `data`.
 #' @param table The `response` as the user would recognise it.
 #' @param facts,describe Its entries in `summary()$model`, and a line on them.
 #' @param title,link_scale The names of the model and of the link's units.
@@ -46,9 +49,10 @@ new_family <- function(name, accepts, needs, read, recode = recode_y,
                        log_jacobian = function(response) 0, scaling, prior,
                        inverse, point = mean_response,
                        predict = predict_by_draws, dependence, types = list(),
-                       log_density, residuals = raw_residuals,
+                       log_density, observe = inverse,
+                       residuals = raw_residuals,
                        strata = function(response) cbind(response$y, 0), score,
-                       metrics, plot, table = y_table,
+                       metrics, follow_up = no_follow_up, plot, table = y_table,
                        facts = function(response) list(),
                        describe = function(facts) NULL, title, link_scale,
                        quantity) {
@@ -61,7 +65,7 @@ new_response <- function(family, y, status = NULL, labels = NULL) {
 
 #' Classes are coded from 0, and a class that the fit never saw as `NA`
 #' @noRd
-recode_y <- function(y, response) {
+recode_y <- function(y, response, ...) {
   if (!is.null(response$labels)) y <- match(y, response$labels) - 1
   new_response(response$family, y, labels = response$labels)
 }
@@ -90,3 +94,9 @@ y_table <- function(response) {
 raw_residuals <- function(fit, rows, response) {
   response$y - family_of(fit$data)$predict(fit, rows)
 }
+
+no_follow_up <- function(response, times) {
+  if (!is.null(times)) abort_ogbart("{.arg times} needs a survival response.")
+}
+
+name_of <- function(response) short_labels(response$name %||% "y")

@@ -31,12 +31,18 @@ probit_family <- function() {
       side <- rep(2 * response$y - 1, each = nrow(link))
       stats::pnorm(side * link, log.p = TRUE)
     },
+    observe = function(fit, latent) 1 * (latent > 0),
     score = score_probit,
     metrics = c(
       balanced_deviance = "Balanced deviance (lower is better)",
-      auc = "AUC (higher is better)"
+      auc = "AUC (higher is better)", brier = "Brier score (lower is better)"
     ),
-    plot = plot_calibration,
+    plot = function(held_out, data) {
+      plot_calibration(
+        calibration_bins(held_out$prediction, data$response$y, data),
+        paste("Predicted probability that", event_phrase(data$response))
+      )
+    },
     facts = function(response) {
       list(
         event = response$labels[2L], non_event = response$labels[1L],
@@ -53,11 +59,15 @@ probit_family <- function() {
     link_scale = "the probit scale",
     quantity = function(response) {
       c(
-        response = paste("Probability that y is", response$labels[2L]),
+        response = paste("Probability that", event_phrase(response)),
         link = "Probit index"
       )
     }
   )
+}
+
+event_phrase <- function(response) {
+  paste(name_of(response), "is", response$labels[2L])
 }
 
 binary_response <- function(y, event, ...) {
@@ -107,7 +117,8 @@ score_probit <- function(held_out, data, balance) {
     },
     list(
       deviance = deviance_metric(held_out, data),
-      auc = concordance_metric(held_out$prediction, y, counts)
+      auc = concordance_metric(held_out$prediction, y, counts),
+      brier = mean_metric((y - held_out$prediction)^2, counts)
     )
   )
 }
@@ -118,22 +129,4 @@ balanced_metric <- function(held_out, y, counts, balance) {
   log_density <- held_out$log_density + y * log(balance) -
     log1p((balance - 1) * held_out$prediction)
   total_metric(-2 * log_density, counts * balance^y)
-}
-
-plot_calibration <- function(fit) {
-  response <- fit$data$response
-  bins <- calibration_bins(fitted(fit), response$y, row_counts(fit$data))
-  mapping <- ggplot2::aes(
-    .data$fitted, .data$observed,
-    ymin = .data$lower, ymax = .data$upper
-  )
-  ggplot2::ggplot(bins, mapping) +
-    identity_line() +
-    ggplot2::geom_pointrange(colour = ogbart_colours[["estimate"]]) +
-    ggplot2::coord_equal(xlim = 0:1, ylim = 0:1) +
-    ggplot2::labs(
-      x = paste("Fitted probability that y is", response$labels[2L]),
-      y = "Observed share, with 95% interval"
-    ) +
-    theme_ogbart()
 }

@@ -6,7 +6,12 @@ survival_family <- function() {
     accepts = function(y) inherits(y, "Surv"),
     needs = "a `y` made by `survival::Surv(time, status)`",
     read = survival_response,
-    recode = function(y, response) new_response("survival", y[, 1L], y[, 2L]),
+    recode = function(y, response, samples = NULL) {
+      if (!is.null(samples)) {
+        return(survival_response(y, samples))
+      }
+      new_response("survival", y[, 1L], unname(y[, 2L]))
+    },
     check = function(response, where) {
       if (!any(response$status == 1)) {
         abort_ogbart("There are no events in {where}: every time is censored.")
@@ -36,10 +41,15 @@ survival_family <- function() {
       times <- survival::Surv(data$response$y, data$response$status)
       list(
         concordance = concordance_metric(held_out$prediction, times),
-        deviance = deviance_metric(held_out, data)
+        deviance = deviance_metric(held_out, data),
+        brier = survival_brier(held_out$survival, data$response)
       )
     },
-    metrics = c(concordance = "Concordance (higher is better)"),
+    metrics = c(
+      concordance = "Concordance (higher is better)",
+      brier = "Brier score (lower is better)"
+    ),
+    follow_up = survival_times,
     plot = plot_risk_groups,
     table = survival_table,
     facts = function(response) list(events = sum(response$status)),
@@ -137,51 +147,86 @@ predict_survival <- function(fit, rows, request) {
   shape_predictions(curves[, by_end, drop = FALSE], rows, as.character(times))
 }
 
-#' Kaplan-Meier and fitted survival curves of each third of the predictions
+#' By default, times spread evenly over most of the events
 #' @noRd
-plot_risk_groups <- function(fit) {
-  labels <- c("Shortest third", "Middle third", "Longest third")
-  third <- rank_bins(predict(fit, type = "link"), 3L)
-  curves <- lapply(sort(unique(third)), function(k) {
-    rows <- which(third == k)
-    observed <- survival_table(fit$data$response)[rows, ]
-    steps <- survival::survfit(survival::Surv(time, status) ~ 1, observed)
-    steps <- list(time = c(0, steps$time), survival = c(1, steps$surv))
-    rbind(
-      data.frame(steps, curve = "Kaplan-Meier", third = k),
-      data.frame(mean_survival(fit, rows), curve = "Fitted", third = k)
+survival_times <- function(response, times) {
+  events <- response$y[response$status == 1]
+  times <- times %||% stats::quantile(events, 1:18 / 20, type = 1L)
+  if (any(check_times(times, "survival") > max(response$y))) {
+    abort_ogbart(
+      "{.arg times} cannot go past the longest follow-up, {max(response$y)}."
     )
-  })
-  curves <- do.call(rbind, curves)
-  curves$third <- factor(curves$third, 3:1, rev(labels))
-  is_fitted <- curves$curve == "Fitted"
-  mapping <- ggplot2::aes(
-    .data$time, .data$survival,
-    colour = .data$third, linetype = .data$curve
+  }
+  sort(unique(as.double(times)))
+}
+
+#' The squared error of the `curves`, averaged over their times
+#'
+#' A row whose state is known stands for those censored before then, so it is
+#' divided by its chance of being followed that long.
+#' @noRd
+survival_brier <- function(curves, response) {
+  steps <- kaplan_meier(response)
+  # A death comes before a censoring at the same time.
+  hazard <- steps$n.censor / pmax(steps$n.risk - steps$n.event, 1)
+  followed <- function(time, ...) {
+    c(1, cumprod(1 - hazard))[findInterval(time, steps$time, ...) + 1L]
+  }
+  alive <- outer(response$y, response$times, `>`)
+  weights <- ifelse(
+    alive, 1 / followed(response$times)[col(alive)],
+    response$status / followed(response$y, left.open = TRUE)
   )
-  ggplot2::ggplot(curves, mapping) +
-    ggplot2::geom_step(data = curves[!is_fitted, ]) +
-    ggplot2::geom_line(data = curves[is_fitted, ]) +
+  mean_metric(rowMeans(weights * (alive - curves)^2), rep(1, nrow(curves)))
+}
+
+kaplan_meier <- function(response) {
+  survival::survfit(
+    survival::Surv(time, status) ~ 1, survival_table(response),
+    timefix = FALSE
+  )
+}
+
+#' Kaplan-Meier and predicted survival curves of each third of the predictions
+#' @noRd
+plot_risk_groups <- function(held_out, data) {
+  labels <- c("Shortest third", "Middle third", "Longest third")
+  third <- factor(rank_bins(held_out$prediction, 3L), 3:1, rev(labels))
+  thirds <- split(seq_along(third), third, drop = TRUE)
+  observed <- do.call(rbind, lapply(thirds, function(rows) {
+    steps <- kaplan_meier(take_response(data$response, rows))
+    # Each step is drawn from the time that it starts to the next.
+    held <- function(x) rep(c(1, x), each = 2L)[-2L * length(x) - 2L]
+    data.frame(
+      third = third[rows[1L]], time = c(0, rep(steps$time, each = 2L)),
+      survival = held(steps$surv), lower = held(steps$lower),
+      upper = held(steps$upper)
+    )
+  }))
+  predicted <- do.call(rbind, lapply(thirds, function(rows) {
+    data.frame(
+      third = third[rows[1L]], time = c(0, data$response$times),
+      survival = c(1, unname(colMeans(held_out$survival[rows, , drop = FALSE])))
+    )
+  }))
+  ggplot2::ggplot(observed, ggplot2::aes(.data$time, .data$survival)) +
+    ggplot2::geom_ribbon(
+      ggplot2::aes(ymin = .data$lower, ymax = .data$upper, fill = .data$third),
+      alpha = 0.12, na.rm = TRUE, show.legend = FALSE
+    ) +
+    ggplot2::geom_path(
+      ggplot2::aes(colour = .data$third, linetype = "Observed, with 95% band")
+    ) +
+    ggplot2::geom_line(
+      ggplot2::aes(colour = .data$third, linetype = "Predicted"), predicted
+    ) +
     ggplot2::scale_colour_viridis_d(end = 0.75) +
-    ggplot2::scale_linetype_manual(values = c("Kaplan-Meier" = 1, Fitted = 2)) +
+    ggplot2::scale_fill_viridis_d(end = 0.75) +
     ggplot2::coord_cartesian(ylim = 0:1) +
     ggplot2::labs(
-      x = "Time", y = "Probability of survival",
-      colour = "Fitted time", linetype = NULL
+      x = paste("Time:", name_of(data$response)), y = "Probability of survival",
+      colour = "Predicted time", linetype = NULL
     ) +
     theme_ogbart() +
     ggplot2::theme(legend.position = "right")
-}
-
-#' The fitted survival curve, averaged over `rows`, for as long as they last
-#' @noRd
-mean_survival <- function(fit, rows) {
-  # Denser at the start, where a log-normal curve bends most.
-  times <- max(fit$data$response$y[rows]) * seq(0, 1, length.out = 40L)^2
-  rows <- spread_sample(rows, 200L)
-  curves <- predict_survival(
-    thin_to(fit, 100L), training_rows(fit$data, rows),
-    list(weights = row_weights(fit$data)[rows], times = times, tails = NULL)
-  )
-  data.frame(time = times, survival = unname(colMeans(curves)))
 }

@@ -14,7 +14,13 @@
 #' * `"chains"`: the leading inclusion probabilities as each chain alone
 #'   estimates them. Chains that disagree call for [extend()]. Takes `level`,
 #'   `top` and `singletons`.
-#' * `"fit"`: how the fitted values compare with the observed response.
+#' * `"fit"`: how predictions compare with responses that they have not seen: a
+#'   scatter plot, calibration by class, or survival curves by thirds of the
+#'   predicted time. A fit would flatter its own rows, so the model is refitted
+#'   by cross-validation. That takes `folds`, `id`, `times` and `threads`, as in
+#'   [cv_ogbart()]. For another cohort give `newdata`, its response `y` (unless
+#'   the formula finds it there), and any `covariates`, `offset`, `weights`,
+#'   `assay` or `rescale`, as in [predict.ogbart()].
 #'
 #' @param x A fit from [ogbart()].
 #' @param type What to draw; see Types.

@@ -31,7 +31,8 @@ check_times <- function(times, type) {
 }
 
 rows_to_predict <- function(fit, newdata, covariates = NULL, offset = NULL,
-                            assay = NULL, rescale = NULL) {
+                            assay = NULL, rescale = NULL, ...) {
+  check_no_dots(...)
   if (!is.null(newdata)) {
     return(cohort_rows(fit, newdata, covariates, offset, assay, rescale))
   }

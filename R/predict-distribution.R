@@ -43,7 +43,9 @@ check_draws_memory <- function(fit, rows, copies) {
 
 #' The weight of each row of `data`, 1 if it has none
 #' @noRd
-row_weights <- function(data) data$weights %||% rep(1, nrow(data$x))
+row_weights <- function(data) {
+  data$weights %||% rep(1, length(data$response$y))
+}
 
 #' How many observations each row stands for: only a class's weight is a count
 #' @noRd

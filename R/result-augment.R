@@ -58,22 +58,9 @@ augment.ogbart <- function(x, data = NULL, newdata = NULL, interval = "none",
 }
 
 new_residuals <- function(fit, newdata, ..., weights = NULL, threads = NULL) {
-  response <- response_in(fit, newdata, list(...)$assay)
-  if (!is.null(response)) {
+  y <- formula_response(fit, newdata, list(...)$assay)
+  if (!is.null(y)) {
+    response <- family_of(fit$data)$recode(y, fit$data$response)
     residuals_of(fit, rows_to_predict(fit, newdata, ...), response)
-  }
-}
-
-#' The response of the fit's formula, or `NULL` if `newdata` lacks it
-#' @noRd
-response_in <- function(fit, newdata, assay = NULL) {
-  term <- fit$data$recipe$response
-  if (is.null(term)) {
-    return(NULL)
-  }
-  samples <- read_new_samples(newdata, assay, fit$data$layout)
-  if (all(term$variables %in% variable_names(samples))) {
-    y <- evaluate_terms(list(term), samples)[[1L]]
-    family_of(fit$data)$recode(y, fit$data$response)
   }
 }

@@ -29,11 +29,16 @@
 #' @export
 pointwise_log_likelihood <- function(fit) {
   fit <- open_fit(fit)
-  rows <- training_rows(fit$data)
+  log_likelihood_of(fit, training_rows(fit$data), fit$data)
+}
+
+#' @param data The `response` and `weights` of `rows`.
+#' @noRd
+log_likelihood_of <- function(fit, rows, data) {
   check_draws_memory(fit, nrow(rows$x), copies = 2)
-  counts <- row_counts(fit$data)
+  counts <- row_counts(data)
   draws <- do.call(cbind, map_link_chunks(fit, rows, function(link, index) {
-    log_density_draws(fit, link, fit$data, index) *
+    log_density_draws(fit, link, data, index) *
       rep(counts[index], each = nrow(link))
   }))
   colnames(draws) <- rows$names

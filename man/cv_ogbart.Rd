@@ -17,7 +17,9 @@ cv_ogbart(X, ...)
   ...,
   prior = ogbart_prior(),
   groupings = NULL,
+  baseline = FALSE,
   id = NULL,
+  times = NULL,
   balance = NULL,
   family = NULL,
   event = NULL,
@@ -78,10 +80,18 @@ compare.}
 such as \code{list(pathways = sets, none = NULL)}. With several priors too,
 every combination is tried.}
 
+\item{baseline}{Whether to compare with the model \verb{without X}, which has only
+the covariates, random intercepts and offset. It comes first, so the
+differences say what the genes add to them.}
+
 \item{id}{A label for each row, such as the patient: rows that share one are
 held out together. \code{seq_len(nrow(X))} treats all rows as independent. Or
 the name of a column of \code{X}, \code{data} or the sample annotation, which is then
 no predictor. The formula method also takes the name unquoted.}
+
+\item{times}{For a survival response, the times of the held-out curves and of
+the Brier score. By default the 5th, 10th, ..., 90th percentiles of the
+times of the events.}
 
 \item{balance}{For a binary response, a weight \code{w} that adds the balanced
 deviance to the scores. Each event counts \code{w} times, and each predicted
@@ -140,11 +150,12 @@ A list of class \code{ogbart_cv}, with
 two-sided \code{p_value} of the paired difference.
 \item \code{by_repeat}: the scores of each repeat.
 \item \code{predictions}: for each \code{model}, \code{repetition} and \code{row}, its \code{fold}, the
-response, the held-out \code{prediction} (as from \code{\link[=predict.ogbart]{predict.ogbart()}}) and the
-\code{log_density} of one observation.
+response, the held-out \code{prediction} (as from \code{\link[=predict.ogbart]{predict.ogbart()}}, so a
+matrix with several classes), the \code{log_density} of one observation and,
+for survival, the matrix \code{survival} with a column for each of \code{times}.
 \item \code{folds}: the fold numbers, as a matrix that can be passed to \code{folds}.
 \item \code{runs}: the \code{sweeps} per chain of each fit, and whether it \code{converged}.
-\item \code{family}, \code{balance} and \code{seed}.
+\item \code{family}, \code{times}, \code{balance}, \code{seed}, and the \code{outcomes} that plots use.
 }
 }
 \description{
@@ -162,6 +173,10 @@ own \code{folds} part them, they move to the fold of the first copy with a
 warning. Identical rows count as independent where chance explains them, as
 it does with one predictor or a few discrete ones. \code{id} replaces this guess.
 
+Rows that share a random intercept are held out together too. Among several,
+such as \code{(1 | patient) + (1 | batch)}, the one with the most levels counts,
+unless it has fewer levels than there are folds.
+
 A row cannot be predicted if its training rows say nothing about one of its
 covariates, as with a level that they lack. Such rows are left out of the
 scores and predictions, with a warning.
@@ -175,12 +190,18 @@ scores and predictions, with a warning.
    \code{auc} \tab probit \tab area under the ROC curve \tab higher \cr
    \code{balanced_deviance} \tab probit \tab see \code{balance} \tab lower \cr
    \code{concordance} \tab survival \tab Harrell's C of the median times \tab higher \cr
+   \code{concordance} \tab ordinal \tab the same, of the expected classes \tab higher \cr
+   \code{brier} \tab classes \tab mean squared error of the probabilities \tab lower \cr
+   \code{brier} \tab survival \tab the same, averaged over \code{times} \tab lower \cr
 }
 
 
 Each score is computed from all held-out predictions of a repeat, and then
 averaged over the repeats. Densities are those of
-\code{\link[=pointwise_log_likelihood]{pointwise_log_likelihood()}}, and a probit row counts as often as its weight.
+\code{\link[=pointwise_log_likelihood]{pointwise_log_likelihood()}}, and a class counts as often as its weight.
+With three or more classes the Brier score sums over them. With censoring,
+rows are weighted by the inverse of their Kaplan-Meier chance of being
+followed for long enough.
 
 Standard errors measure how a score would vary with another sample of test
 rows, taking rows that are held out together as one, plus the variance of the

@@ -37,7 +37,13 @@ and for the coefficients, thinned to at most 500 points a chain.
 \item \code{"chains"}: the leading inclusion probabilities as each chain alone
 estimates them. Chains that disagree call for \code{\link[=extend]{extend()}}. Takes \code{level},
 \code{top} and \code{singletons}.
-\item \code{"fit"}: how the fitted values compare with the observed response.
+\item \code{"fit"}: how predictions compare with responses that they have not seen: a
+scatter plot, calibration by class, or survival curves by thirds of the
+predicted time. A fit would flatter its own rows, so the model is refitted
+by cross-validation. That takes \code{folds}, \code{id}, \code{times} and \code{threads}, as in
+\code{\link[=cv_ogbart]{cv_ogbart()}}. For another cohort give \code{newdata}, its response \code{y} (unless
+the formula finds it there), and any \code{covariates}, \code{offset}, \code{weights},
+\code{assay} or \code{rescale}, as in \code{\link[=predict.ogbart]{predict.ogbart()}}.
 }
 }
 

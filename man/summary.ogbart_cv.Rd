@@ -10,7 +10,7 @@
 
 \method{print}{ogbart_cv}(x, ...)
 
-\method{plot}{ogbart_cv}(x, type = "scores", ...)
+\method{plot}{ogbart_cv}(x, type = "scores", ..., model = NULL)
 }
 \arguments{
 \item{...}{Must be empty.}
@@ -20,7 +20,12 @@
 \item{type}{\code{"scores"} plots each model's scores, with those of single
 repeats as ticks. \code{"differences"} plots the paired differences from the
 first model, which are the ones to judge a comparison by: scores on the
-same rows share most of their error.}
+same rows share most of their error. \code{"calibration"} compares the first
+repeat's predictions with the response, as \code{\link[=plot.ogbart]{plot.ogbart()}} describes
+for its type \code{"fit"}.}
+
+\item{model}{The name of the model whose calibration is drawn; by default the
+first that uses X.}
 }
 \value{
 \code{print()} returns \code{x} invisibly, and \code{plot()} a ggplot object.

@@ -1,6 +1,6 @@
 deal <- function(y, family, unit = seq_along(y), status = NULL, folds = 5) {
   response <- list(family = family, y = y, status = status)
-  cv_folds(folds, 3, response, unit, has_id = FALSE, seed = 1)
+  cv_folds(folds, 3, response, unit, seed = 1)
 }
 
 imbalance <- function(folds, rows = TRUE) {
@@ -31,7 +31,7 @@ test_that("copies are found and stay together", {
   x <- x[rows, ]
   x[41, 2] <- -0
   expect_message(
-    unit <- cv_units(x, NULL), "20 rows",
+    unit <- cv_units(list(x = x), NULL), "20 rows",
     class = "ogbart_message_replicates"
   )
   expect_equal(unit, rows)
@@ -43,13 +43,15 @@ test_that("copies are found and stay together", {
 test_that("rows that coincide by chance are independent", {
   withr::local_seed(1)
   genotypes <- matrix(rbinom(400, 2, 0.3), 100)
-  expect_equal(expect_silent(cv_units(genotypes, NULL)), 1:100)
-  expect_equal(cv_units(genotypes[1:3, ], c("b", "a", "b")), c(1, 2, 1))
+  expect_equal(expect_silent(cv_units(list(x = genotypes), NULL)), 1:100)
+  by_id <- cv_units(list(x = genotypes[1:3, ]), c("b", "a", "b"))
+  expect_equal(c(by_id), c(1, 2, 1))
 })
 
 test_that("every form of the user's folds means the same", {
   given <- function(folds, unit = 1:4, has_id = FALSE, repeats = NULL) {
-    cv_folds(folds, repeats, NULL, unit, has_id, seed = 1)
+    attr(unit, "by") <- if (has_id) "id"
+    cv_folds(folds, repeats, NULL, unit, seed = 1)
   }
   folds <- cbind(c(1L, 1L, 2L, 2L), c(2L, 1L, 2L, 1L))
   expect_identical(given(folds), folds)
@@ -69,4 +71,22 @@ test_that("every form of the user's folds means the same", {
   expect_input_error(given(rep(1, 4)), "two folds")
   expect_input_error(given(1), "folds")
   expect_input_error(given(5), "only 4")
+})
+
+test_that("the finest random intercept with enough levels makes the units", {
+  withr::local_seed(1)
+  patient <- factor(rep(1:12, each = 3))
+  batch <- factor(rep(1:3, 12))
+  data <- list(x = matrix(rnorm(72), 36))
+  units <- function(..., folds = 5) {
+    c(cv_units(c(data, list(clusters = list(...))), NULL, folds))
+  }
+  expect_message(unit <- units(batch = batch, patient = patient), "patient")
+  expect_equal(unit, as.integer(patient))
+  expect_equal(units(batch = batch), 1:36)
+  expect_equal(suppressMessages(units(batch = batch, folds = 3)), rep(1:3, 12))
+  # Whole batches would part the copies.
+  data$x <- data$x[patient, ]
+  expect_message(unit <- units(batch = batch, folds = 3), "Copies")
+  expect_equal(unit, as.integer(patient))
 })

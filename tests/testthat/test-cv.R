@@ -31,7 +31,9 @@ for (family in all_families) {
   test_that(paste("held-out rows are scored as training rows are:", family), {
     fit <- study_fit(family)
     rows <- c(8, 3, 50)
-    scores <- predict_held_out(fit, fit$data, rows)
+    scores <- predict_held_out(
+      fit, training_rows(fit$data, rows), outcomes_of(fit$data, rows)
+    )
     expect_equal(
       scores[, "prediction"], unname(fitted(fit)[rows]),
       tolerance = 1e-5
@@ -73,7 +75,8 @@ test_that("models are compared in pairs on the same folds", {
   models <- c("sets, usual", "sets, flat {k}", "none, usual", "none, flat {k}")
   expect_equal(unique(cv$metrics$model), models)
   expect_equal(
-    unique(cv$metrics$metric), c("balanced_deviance", "deviance", "auc")
+    unique(cv$metrics$metric),
+    c("balanced_deviance", "deviance", "auc", "brier")
   )
   losses <- matrix(-2 * cv$predictions$log_density, 80)
   paired <- t.test(losses[, 2], losses[, 1], paired = TRUE)
@@ -227,4 +230,59 @@ test_that("tasks see the second level of a nested plan", {
   withr::defer(future::plan(previous))
   workers <- map_tasks(1L, function(...) future::nbrOfWorkers(), threads = 1L)
   expect_equal(workers, list(2))
+})
+
+test_that("the baseline tells whether X adds to the covariates", {
+  data <- small_data()
+  withr::local_seed(2)
+  age <- rnorm(80)
+  run <- function(x, y) {
+    folds <- rep(1:4, 20)
+    quick_cv(x, y, covariates = cbind(age), baseline = TRUE, folds = folds)
+  }
+  y <- data$y + 3 * age
+  cv <- run(data$x, y)
+  expect_equal(cv$differences$reference, rep("without X", 2))
+  expect_true(all(cv$differences$difference < 0))
+  expect_lt(max(cv$differences$p_value), 0.01)
+
+  alone <- cv$predictions[cv$predictions$model == "without X", ]
+  line <- lm(y ~ age, subset = alone$fold != 1)
+  first <- alone$fold == 1
+  expect_lt(
+    max(abs(alone$prediction - predict(line, data.frame(age)))[first]), 0.3
+  )
+  shuffled <- run(data$x[80:1, ], y)$predictions
+  expect_identical(shuffled$prediction[1:80], alone$prediction)
+})
+
+test_that("Brier scores are riskRegression's", {
+  skip_if_not_installed("riskRegression")
+  brier <- function(risk, formula, table, ...) {
+    riskRegression::Score(
+      list(risk), formula, table,
+      metrics = "brier", null.model = FALSE, se.fit = FALSE, ...
+    )$Brier$score$Brier
+  }
+  data <- small_data("probit")
+  cv <- quick_cv(data$x, data$y)
+  table <- data.frame(ill = 1 * (data$y == "ill"))
+  expect_equal(
+    score(cv, "brier"), brier(cv$predictions$prediction, ill ~ 1, table)
+  )
+
+  # Rounding ties some deaths with censored times.
+  data <- small_data("survival")
+  table <- data.frame(time = ceiling(5 * data$y[, 1]), status = data$y[, 2])
+  y <- survival::Surv(table$time, table$status)
+  cv <- quick_cv(data$x, y, times = c(8, 3))
+  curves <- cv$predictions$survival
+  expect_equal(colnames(curves), c("3", "8"))
+  Surv <- survival::Surv # nolint: object_name_linter.
+  expect_equal(
+    score(cv, "brier"),
+    mean(brier(1 - curves, Surv(time, status) ~ 1, table, times = c(3, 8)))
+  )
+  expect_input_error(quick_cv(data$x, y, times = 1e5), "follow-up")
+  expect_input_error(quick_cv(data$x, table$time, times = 1), "survival")
 })

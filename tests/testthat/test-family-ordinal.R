@@ -85,7 +85,6 @@ test_that("the tables and plots of a fit know its classes", {
   expect_equal(table$.fitted_top, unname(fitted(fit)[, "top"]))
   expect_true(all(table$.lower_mid < table$.upper_mid))
   expect_length(posterior::as_draws_rvars(fit)$cutpoint, 3)
-  expect_equal(nlevels(ggplot2::layer_data(plot(fit, "fit"), 2)$PANEL), 4)
   expect_equal(n_draws(extend(fit, 5, threads = 1)), 110)
 })
 
@@ -101,5 +100,12 @@ test_that("cross-validation scores classes, even one that a fold lacks", {
     log(held_out$prediction[cbind(1:80, as.integer(y))]), held_out$log_density
   )
   expect_gt(cv$metrics$estimate[cv$metrics$metric == "concordance"], 0.75)
+  bins <- ggplot2::layer_data(plot(cv, "calibration"), 2)
+  expect_equal(nlevels(bins$PANEL), 4)
   expect_equal(ggplot2::layer_data(plot(cv))$x, cv$metrics$estimate)
+})
+
+test_that("replicates fall in the classes as often as predicted", {
+  drawn <- posterior_predict.ogbart(fit, seed = 1)
+  expect_lt(max(abs(tabulate(drawn) / 8000 - colMeans(fitted(fit)))), 0.02)
 })

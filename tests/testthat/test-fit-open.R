@@ -14,14 +14,19 @@ fit_uses <- function(rows) {
     split_probabilities = function(fit) split_probabilities(fit, draws = 2),
     group_audit = function(fit) print(group_audit(fit)),
     summary = function(fit) print(summary(fit)),
-    plot = function(fit) plot(fit, pick(c("fit", "trace", "chains")))
+    plot = function(fit) plot(fit, pick(c("trace", "chains")))
   )
   plain <- c(
     "as_draws", "as_draws_rvars", "attribution", "augment", "coef",
     "fitted", "glance", "interactions", "nobs", "pointwise_log_likelihood",
     "print", "residuals", "sigma", "tidy"
   )
-  c(uses, mget(plain, asNamespace("ogbart"), inherits = TRUE), loo = loo.ogbart)
+  foreign <- c(
+    "concordance", "log_lik", "loo", "posterior_epred", "posterior_predict",
+    "predictRisk"
+  )
+  find <- function(names) mget(names, asNamespace("ogbart"), inherits = TRUE)
+  c(uses, find(plain), setNames(find(paste0(foreign, ".ogbart")), foreign))
 }
 
 # The position of every component, at any depth, for `[[`.
@@ -118,7 +123,8 @@ test_that("random damage never crashes R or makes Rust panic", {
     uses <- fit_uses(case$rows)
     lapply(c(uses[1:2], sample(uses[-(1:2)], 1L)), function(use) {
       class(rlang::catch_cnd(
-        suppressWarnings(utils::capture.output(use(fit))), "error"
+        testthat::capture_output(suppressMessages(suppressWarnings(use(fit)))),
+        "error"
       ))
     })
   })
