@@ -1,13 +1,16 @@
 #' Every family. By default `y` gets the first one that accepts it.
 #' @noRd
 families <- function() {
-  list(
+  made_once$families <- made_once$families %||% list(
     probit = probit_family(),
     gaussian = gaussian_family(),
     ordinal = ordinal_family(),
     survival = survival_family()
   )
+  made_once$families
 }
+
+made_once <- new.env(parent = emptyenv())
 
 #' The family of prepared data, such as `fit$data`
 #' @noRd

@@ -31,8 +31,10 @@ settle_threads <- function(threads = NULL) {
 #' Make `threads` the default until the calling function returns
 #' @noRd
 local_threads <- function(threads, envir = parent.frame()) {
-  threads <- settle_threads(threads)
-  withr::local_options(ogbart.threads = threads, .local_envir = envir)
+  if (!is.null(threads)) {
+    threads <- settle_threads(threads)
+    withr::local_options(ogbart.threads = threads, .local_envir = envir)
+  }
 }
 
 #' Evaluate `code` under `seed`, whatever generator the user has chosen, and

@@ -19,7 +19,7 @@ fit_uses <- function(rows) {
   plain <- c(
     "as_draws", "as_draws_rvars", "attribution", "augment", "coef",
     "fitted", "glance", "interactions", "nobs", "pointwise_log_likelihood",
-    "print", "residuals", "sigma", "tidy"
+    "print", "residuals", "sigma", "tidy", "effect_sizes", "shapley"
   )
   foreign <- c(
     "concordance", "log_lik", "loo", "posterior_epred", "posterior_predict",
