@@ -14,7 +14,9 @@ cohort_rows <- function(fit, newdata, covariates, offset, assay, rescale) {
   )
   measured <- which(lengths(fit$data$levels) == 0L)
   if (is.null(rescale)) {
-    check_same_scale(fit$data$x, rows$x, measured)
+    if (may_be_displaced(fit$data$x, rows$x, measured)) {
+      check_same_scale(fit$data$x, rows$x, measured)
+    }
   } else if (rescale == "ranks") {
     rows$x <- rescale_by_ranks(fit$data$x, rows$x, measured)
   }
@@ -60,6 +62,26 @@ why_needed_together <- function(fit, absent) {
       100 * lost
     )
   }
+}
+
+#' A quick look that clears ordinary rows, and errs on the side of doubt
+#' @noRd
+may_be_displaced <- function(training, x, columns) {
+  if (length(columns) < MANY_COLUMNS || nrow(x) == 0L) {
+    return(FALSE)
+  }
+  columns <- spread_sample(columns, 24L)
+  some <- function(x, rows) {
+    rows <- spread_sample(seq_len(nrow(x)), rows)
+    t(as.matrix(x[rows, columns, drop = FALSE]))
+  }
+  new <- some(x, 500L)
+  old <- matrixStats::rowRanges(some(training, 24L), na.rm = TRUE)
+  width <- old[, 2L] - old[, 1L]
+  outside <- colMeans(new < old[, 1L] | new > old[, 2L], na.rm = TRUE)
+  # Twenty-four values span about four standard deviations.
+  squeezed <- ncol(new) >= 20L & 8 * matrixStats::rowSds(new) < width
+  !isTRUE(all(outside < 0.4, mean(squeezed | !width > 0) < 0.25))
 }
 
 #' Stop if most rows are displaced in most of many columns
