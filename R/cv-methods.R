@@ -47,14 +47,12 @@ print.ogbart_cv <- function(x, ...) {
   if (!is.null(x$balance)) {
     cli::cat_line("Balanced deviance gives events weight ", x$balance, ".")
   }
-  compared <- nrow(x$differences) > 0L
-  cli::cat_line()
-  print_scores(x$metrics, c(
-    if (!compared) "model", if (ncol(x$folds) == 1L) c("lowest", "highest")
-  ))
-  if (compared) {
-    cli::cat_line("\nPaired differences from ", x$metrics$model[1L], ":")
-    print_scores(x$differences, "reference")
+  scores <- x$metrics
+  if (ncol(x$folds) == 1L) scores[c("lowest", "highest")] <- NULL
+  writeLines(score_lines("Held-out scores", scores))
+  if (nrow(x$differences) > 0L) {
+    title <- paste("Paired differences from", scores$model[1L])
+    writeLines(score_lines(title, x$differences, named = TRUE))
   }
   unsettled <- sum(!x$runs$converged, na.rm = TRUE)
   if (unsettled > 0L) {
@@ -84,20 +82,18 @@ format_range <- function(x) {
   paste(vapply(unique(range(x)), with_commas, ""), collapse = " to ")
 }
 
-#' Print each row's numbers to the second digit of its standard error
+#' Each row's numbers, to the second digit of its standard error
 #' @noRd
-print_scores <- function(table, hidden) {
-  table[hidden] <- NULL
-  decimals <- pmax(0, 1 - floor(log10(table$se)))
-  decimals[!is.finite(decimals)] <- 3
-  numbers <- setdiff(names(Filter(is.numeric, table)), "p_value")
-  table[numbers] <- lapply(table[numbers], function(column) {
-    sprintf("%.*f", as.integer(decimals), column)
-  })
+score_lines <- function(title, table, named = !is_constant(table$model)) {
+  places <- pmax(0, 1 - floor(log10(table$se)))
+  places[!is.finite(places)] <- 3
+  cells <- lapply(Filter(is.numeric, table), decimals, as.integer(places))
   if (!is.null(table$p_value)) {
-    table$p_value <- format.pval(table$p_value, digits = 2L, eps = 0.001)
+    cells$p_value <- format.pval(table$p_value, digits = 2L, eps = 0.001)
   }
-  print(table, row.names = FALSE)
+  labels <- table$metric
+  if (named) labels <- paste(format(labels), table$model, sep = "  ")
+  table_lines(title, labels, cells)
 }
 
 #' @rdname summary.ogbart_cv
@@ -120,7 +116,7 @@ plot_cv_calibration <- function(x, model) {
   family_of(x$outcomes)$plot(x$predictions[shown, ], x$outcomes) +
     ggplot2::labs(caption = paste0(
       "Held-out predictions from ", max(x$folds[, 1L]), " folds",
-      if (length(models) > 1L) paste0(", by the model ", short_labels(model))
+      if (length(models) > 1L) paste0("\nModel: ", short_labels(model, 60L))
     ))
 }
 

@@ -45,7 +45,7 @@ describe_classes <- function(facts, between) {
 class_quantity <- function(response) {
   c(
     response = paste("Probability of each class of", name_of(response)),
-    link = "Probit index"
+    link = paste("Probit index of", name_of(response))
   )
 }
 

@@ -60,7 +60,7 @@ probit_family <- function() {
     quantity = function(response) {
       c(
         response = paste("Probability that", event_phrase(response)),
-        link = "Probit index"
+        link = paste("Probit index that", event_phrase(response))
       )
     }
   )

@@ -62,7 +62,8 @@ survival_family <- function() {
     title = "log-normal survival model",
     link_scale = "log time",
     quantity = function(response) {
-      c(response = "Median survival time", link = "Mean log time")
+      titles <- c(response = "Median survival time", link = "Mean log time")
+      replace(titles, TRUE, paste0(titles, " (", name_of(response), ")"))
     }
   )
 }
@@ -224,8 +225,8 @@ plot_risk_groups <- function(held_out, data) {
     ggplot2::scale_fill_viridis_d(end = 0.75) +
     ggplot2::coord_cartesian(ylim = 0:1) +
     ggplot2::labs(
-      x = paste("Time:", name_of(data$response)), y = "Probability of survival",
-      colour = "Predicted time", linetype = NULL
+      x = paste0("Time (", name_of(data$response), ")"),
+      y = "Probability of survival", colour = "Predicted time", linetype = NULL
     ) +
     theme_ogbart() +
     ggplot2::theme(legend.position = "right")

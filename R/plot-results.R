@@ -4,8 +4,8 @@
 #' Subset the rows of a table first to choose what is shown.
 #'
 #' Variables are in order of probability, and groups of [evidence][inclusion].
-#' Identical groups are drawn as one. Long names are wrapped, and cut after two
-#' lines. Error bars reach two Monte Carlo standard errors each way: they show
+#' Identical groups are drawn as one. Long names take two lines, and lose their
+#' middle. Error bars reach two Monte Carlo standard errors each way: they show
 #' how far a longer run could move an estimate, and are not credible intervals.
 #' An axis of probabilities stops short of 1 if all on it are below one half.
 #' In the attribution plot, a last row pools the groups beyond the `top`.
@@ -73,7 +73,6 @@ plot.ogbart_attribution <- function(x, top = 12, singletons = FALSE, ...) {
     theme_ogbart() +
     ggplot2::theme(
       axis.text.x = ggplot2::element_text(angle = 90, hjust = 1, vjust = 0.5),
-      axis.text.y = ggplot2::element_text(size = 8),
       legend.justification = "right",
       panel.border = ggplot2::element_rect(fill = NA, colour = "grey80"),
       panel.grid.major = ggplot2::element_line(colour = "grey96")

@@ -12,11 +12,14 @@ ogbart_colours <- c(
 theme_ogbart <- function() {
   ggplot2::theme_minimal(base_size = 11) +
     ggplot2::theme(
-      axis.text = ggplot2::element_text(colour = "grey15", lineheight = 0.95),
+      axis.text = ggplot2::element_text(colour = "grey15"),
+      # Fifteen names of two lines each must fit a panel three inches high.
+      axis.text.y = ggplot2::element_text(size = 8, lineheight = 0.8),
       legend.margin = ggplot2::margin(),
       legend.position = "bottom",
       panel.grid.major = ggplot2::element_line(colour = "grey92"),
       panel.grid.minor = ggplot2::element_blank(),
+      panel.spacing.x = ggplot2::unit(1.2, "lines"),
       plot.background = ggplot2::element_rect(fill = "white", colour = NA),
       plot.caption = ggplot2::element_text(colour = "grey35"),
       plot.caption.position = "plot",
@@ -50,7 +53,10 @@ wrap_label <- function(name, width) {
   if (nchar(whole_words, "width") > width / 2) first <- whole_words
   second <- substring(name, nchar(first) + 1L)
   if (nchar(second, "width") > width) {
-    second <- paste0(strtrim(second, width - 3L), "...")
+    # Related pathways begin alike, and their ends tell them apart.
+    characters <- rev(strsplit(second, "")[[1L]])
+    kept <- cumsum(nchar(characters, "width")) <= width - 3L
+    second <- paste(c("...", rev(characters[kept])), collapse = "")
   }
   paste0(trimws(first, "right"), "\n", second)
 }

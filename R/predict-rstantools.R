@@ -73,8 +73,5 @@ spread_draws <- function(fit, draws) {
     return(fit)
   }
   draws <- check_count(draws, max = n_draws(fit))
-  fit <- take_draws(fit, spread_sample(seq_len(n_draws(fit)), draws))
-  fit$run[c("chains", "draws")] <- list(1L, draws)
-  fit$states <- fit$states[1L]
-  fit
+  as_one_chain(fit, spread_sample(seq_len(n_draws(fit)), draws))
 }

@@ -51,18 +51,21 @@ loo.ogbart <- function(x, ..., save_psis = FALSE, # nolint: object_name_linter.
                        cores = getOption("mc.cores", 1L)) {
   x <- open_fit(x)
   check_no_dots(...)
-  check_draws_memory(x, nobs(x), copies = 8)
-  log_likelihood <- pointwise_log_likelihood(x)
-  # Scaled to mean 1, which changes no efficiency and avoids underflow.
-  means <- column_log_mean_exp(log_likelihood)
-  likelihood <- exp(sweep(log_likelihood, 2L, means))
-  dim(likelihood) <- c(x$run$draws, x$run$chains, nobs(x))
-  efficiency <- loo::relative_eff(likelihood, cores = check_count(cores))
-  result <- loo::loo(
-    log_likelihood,
+  check_draws_memory(x, nobs(x), copies = if (check_flag(save_psis)) 4 else 2)
+  log_likelihood <- unname(pointwise_log_likelihood(x))
+  # Row by row, since loo's methods for a matrix copy it many times.
+  efficiency <- vapply(seq_len(ncol(log_likelihood)), function(row) {
+    # Scaling changes no efficiency, and avoids underflow.
+    likelihood <- exp(log_likelihood[, row] - max(log_likelihood[, row]))
+    dim(likelihood) <- c(x$run$draws, x$run$chains, 1L)
+    loo::relative_eff(likelihood, cores = 1L)
+  }, 0)
+  result <- warn_once(loo::loo(
+    function(data_i, draws) draws[, data_i[[1L]]],
+    data = cbind(row = seq_along(efficiency)), draws = log_likelihood,
     r_eff = replace(efficiency, !is.finite(efficiency), 1),
-    save_psis = check_flag(save_psis), cores = cores
-  )
+    save_psis = save_psis, cores = check_count(cores)
+  ))
   # With it, loo_compare() warns about fits to different responses.
   structure(result, yhash = response_hash(x$data$response))
 }

@@ -29,3 +29,13 @@ explain_failure <- function(code, message, class = "input",
     abort_ogbart(c(message[1L], x = "{cause_text}", message[-1L]), class, envir)
   })
 }
+
+#' Evaluate `code`, and pass on only the first of identical warnings
+#' @noRd
+warn_once <- function(code) {
+  seen <- character()
+  withCallingHandlers(code, warning = function(warning) {
+    if (conditionMessage(warning) %in% seen) invokeRestart("muffleWarning")
+    seen <<- c(seen, conditionMessage(warning))
+  })
+}

@@ -31,8 +31,8 @@ Subset the rows of a table first to choose what is shown.
 }
 \details{
 Variables are in order of probability, and groups of \link[=inclusion]{evidence}.
-Identical groups are drawn as one. Long names are wrapped, and cut after two
-lines. Error bars reach two Monte Carlo standard errors each way: they show
+Identical groups are drawn as one. Long names take two lines, and lose their
+middle. Error bars reach two Monte Carlo standard errors each way: they show
 how far a longer run could move an estimate, and are not credible intervals.
 An axis of probabilities stops short of 1 if all on it are below one half.
 In the attribution plot, a last row pools the groups beyond the \code{top}.

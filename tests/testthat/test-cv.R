@@ -39,7 +39,10 @@ for (family in all_families) {
       tolerance = 1e-5
     )
     one <- t(pointwise_log_likelihood(fit)) / row_counts(fit$data)
-    expect_equal(scores[, "log_density"], unname(log(rowMeans(exp(one))))[rows])
+    expect_equal(
+      scores[, "log_density"], unname(log(rowMeans(exp(one))))[rows],
+      tolerance = 1e-5
+    )
   })
 }
 

@@ -67,3 +67,10 @@ test_that("only fits to the same response are compared without a warning", {
   ill <- data$y > 10
   expect_silent(loo::loo_compare(loo_of(ill), loo_of(ill, event = FALSE)))
 })
+
+test_that("a warning that many rows earn is given once", {
+  skip_if_not_installed("loo")
+  warnings <- capture_warnings(loo::loo(thin_to(small_fit(), 20L)))
+  expect_gt(length(warnings), 0)
+  expect_equal(anyDuplicated(warnings), 0)
+})

@@ -95,7 +95,7 @@ test_that("short labels are narrow, and as distinct as their names", {
   stem <- strrep("PATHWAY_", 20)
   names <- c("a", paste0(stem, c(1, 2, 1)), strrep("\u57fa", 30))
   labels <- short_labels(names, 20)
-  expect_equal(labels[1:2], c("a", "PATHWAY_PATHWAY_\nPATHWAY_PATHWAY_P..."))
+  expect_equal(labels[1:2], c("a", "PATHWAY_PATHWAY_\n...PATHWAY_PATHWAY_1"))
   expect_equal(match(labels, labels), match(names, names))
   expect_lte(max(nchar(strsplit(labels[5], "\n")[[1]], "width")), 20)
   expect_equal(short_labels("one two three four", 14), "one two three\nfour")
