@@ -13,6 +13,7 @@ call_rust <- function(routine, ...) {
     run = .Call(wrap__rust_run, list(...)),
     sweep_work = .Call(wrap__rust_sweep_work, list(...)),
     predict = .Call(wrap__rust_predict, list(...)),
+    class_chances = .Call(wrap__rust_class_chances, list(...)),
     noise = .Call(wrap__rust_noise, list(...)),
     prior_forests = .Call(wrap__rust_prior_forests, list(...)),
     branches = .Call(wrap__rust_branches, list(...)),

@@ -1,6 +1,7 @@
 //! The bridge from R to `ogbart-core`: conversion, interrupts and progress. Nothing statistical.
 
 mod boundary;
+mod classes;
 mod explaining;
 mod fields;
 mod finding;
@@ -17,6 +18,7 @@ use extendr_api::prelude::*;
 extendr_module! {
     mod ogbart;
     use boundary;
+    use classes;
     use finding;
     use explaining;
     use memory;

@@ -3,6 +3,7 @@
 //! Each is written once, as `name_on` over any instruction set. `pulp` derives `name`, which
 //! picks AVX-512, AVX2, NEON or portable code at run time.
 
+mod classes;
 mod gates;
 mod lanes;
 mod normal;
@@ -12,6 +13,7 @@ mod sums;
 #[cfg(test)]
 mod tests;
 
+pub use classes::log_class_chances;
 pub use gates::{split_by_cut, split_by_levels};
 pub use lanes::{Lanes, vectors, vectors_mut};
 pub use normal::{add_log_normal_cdf, add_squared_error, log_normal_cdf, normal_cdf};
