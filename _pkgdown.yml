@@ -67,6 +67,7 @@ articles:
     navbar: ~
     contents:
       - ogbart
+      - study
       - prior
   - title: The paper's analyses
     navbar: The paper's analyses

@@ -15,6 +15,7 @@
 #'
 #' @section Vignettes:
 #' * `vignette("ogbart")`: getting started.
+#' * `vignette("study")`: from a study to its results.
 #' * `vignette("prior")`: choosing the prior.
 #' * `vignette("breast-cancer")`: the paper's breast cancer analysis.
 #' * `vignette("simulations")`: the paper's simulation studies.

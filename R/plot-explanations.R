@@ -34,7 +34,7 @@ plot.ogbart_shapley <- function(x, row = NULL, top = 10, ...) {
   }
   plot +
     ggplot2::labs(
-      x = paste0(attr(x, "quantity"), ": change from the baseline"), y = NULL
+      x = paste0(attr(x, "quantity"), ":\nchange from the baseline"), y = NULL
     ) +
     theme_ogbart()
 }
@@ -188,7 +188,8 @@ plot.ogbart_effects <- function(x, top = 10, singletons = FALSE, ...) {
     "Share of the explained variance, if included"
   } else {
     paste0(
-      attr(x, "quantity") %||% "Link", ": change between quartiles, if included"
+      attr(x, "quantity") %||% "Link",
+      ":\nchange between quartiles, if included"
     )
   }
   mapping <- ggplot2::aes(.data$effect, .data$label, colour = .data$probability)

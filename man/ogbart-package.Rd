@@ -30,6 +30,7 @@ with \code{\link[=cv_ogbart]{cv_ogbart()}}.
 
 \itemize{
 \item \code{vignette("ogbart")}: getting started.
+\item \code{vignette("study")}: from a study to its results.
 \item \code{vignette("prior")}: choosing the prior.
 \item \code{vignette("breast-cancer")}: the paper's breast cancer analysis.
 \item \code{vignette("simulations")}: the paper's simulation studies.
