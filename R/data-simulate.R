@@ -149,7 +149,7 @@ friedman_mean <- function(variables) {
 #' A sum of soft trees from the prior, which may leave some `variables` unused
 #' @noRd
 forest_mean <- function(variables) {
-  prior <- ogbart_prior(trees = 50, alpha = Inf, psi = Inf)
+  prior <- ogbart_prior(trees = 50, alpha = Inf, psi = Inf, preset = "paper")
   fit <- prior_fit(NULL, length(variables), prior)
   fit$forests <- draw_forests(fit, 1L, settle_seed(NULL))$last
   # Against an even grid, a uniform predictor is its own rank.

@@ -6,9 +6,8 @@
 #' `draws` and `thin`. X is ranked once, however often `run` is called.
 #' @noRd
 with_engine <- function(fit, control, use) {
-  model <- list(
-    x = fit$data$x, levels = fit$data$variables$n_levels,
-    prior = sampler_prior(fit), moves = control$moves
+  model <- c(
+    design_inputs(fit), list(prior = sampler_prior(fit), moves = control$moves)
   )
   if (!inherits(future::plan(), "sequential")) {
     return(use(function(...) run_on_plan(..., model, control$threads)))
@@ -20,10 +19,18 @@ with_engine <- function(fit, control, use) {
   })
 }
 
+design_inputs <- function(fit) {
+  list(
+    x = fit$data$x, levels = fit$data$variables$n_levels,
+    linear_share = linear_share(fit$prior)
+  )
+}
+
 with_design <- function(model, threads, use) {
   design <- call_rust(
     "design",
-    x = model$x, levels = model$levels, threads = threads
+    x = model$x, levels = model$levels, linear_share = model$linear_share,
+    threads = threads
   )
   on.exit(call_rust("release", design = design))
   use(design)

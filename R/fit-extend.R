@@ -24,21 +24,25 @@ extend <- function(fit, draws = NULL, ..., target = NULL, threads = NULL,
   control <- run_control(
     draws = draws, threads = threads, seed = fit$run$seed, progress = progress
   )
-  if (!is.null(target)) {
-    fit$run$target <- check_number(target, 0, 0.5, open = TRUE)
-  }
+  if (!is.null(target)) target <- check_number(target, 0, 0.5, open = TRUE)
   # The old trees are copied only once the new ones are drawn.
   check_memory(
     4 * length(fit$forests$value), "a longer fit", "Refit with a larger `thin`."
   )
   fit <- with_engine(fit, control, function(run) {
-    if (is.null(draws)) {
-      fit$run$self_set <- TRUE
-      return(run_to_target(fit, control, run, inclusion_error))
+    longer <- function(fit) {
+      fit$run$target <- target %||% fit$run$target
+      if (is.null(draws)) {
+        fit$run$self_set <- TRUE
+        return(run_to_target(fit, control, run, run_error))
+      }
+      schedule <- list(warmup = 0L, draws = control$draws, thin = fit$run$thin)
+      fit <- add_draws(fit, run(chain_jobs(fit, control), schedule))
+      if (fit$run$self_set) fit$run$converged <- run_error(fit) <= 1
+      fit
     }
-    schedule <- list(warmup = 0L, draws = control$draws, thin = fit$run$thin)
-    add_draws(fit, run(chain_jobs(fit, control), schedule))
+    sparse <- longer(sparse_fit(fit))
+    if (is.null(fit$sparse)) sparse else with_findings(longer(fit), sparse)
   })
-  if (fit$run$self_set) fit$run$converged <- inclusion_error(fit) <= 1
   warn_if_unconverged(fit)
 }

@@ -16,6 +16,10 @@ open_fit <- function(fit) {
     ), "fit")
   }
   check_sizes(fit)
+  if (!is.null(fit$sparse)) {
+    check_part("draws for findings", is.list(fit$sparse))
+    check_sizes(sparse_fit(fit))
+  }
   if (version == 1L) from_format_1(fit) else fit
 }
 

@@ -36,6 +36,27 @@ first_schedule <- function(fit, control, short) {
   )
 }
 
+#' The larger of a fit's errors, each over its target
+#'
+#' No findings come from a model with a background.
+#' @noRd
+run_error <- function(fit) {
+  max(link_error(fit), if (is.null(fit$background)) inclusion_error(fit))
+}
+
+#' The typical Monte Carlo error of a fitted value, over the target
+#'
+#' It is measured in the value's posterior standard deviations, and the default
+#' target of 0.12 goes with an R-hat of about 1.03. Where the data pin values
+#' down to a few thousandths of the response's spread, that is enough.
+#' @noRd
+link_error <- function(fit) {
+  rows <- training_rows(fit$data, spread_sample(seq_len(nobs(fit)), 64L))
+  link <- matrix(link_draws(fit, rows), n_draws(fit))
+  variance <- matrixStats::colVars(link) + (1e-3 * fit$scaling$scale)^2
+  sqrt(mean(mean_mcse(fit, link)^2 / variance)) / (6 * fit$run$target)
+}
+
 #' The worst Monte Carlo error of any variable or group, over the target
 #' @noRd
 inclusion_error <- function(fit) {
@@ -82,11 +103,18 @@ make_room <- function(fit, sweeps) {
 
 warn_if_unconverged <- function(fit) {
   if (isFALSE(fit$run$converged)) {
-    error <- signif(inclusion_error(fit) * fit$run$target, 2L)
+    error <- inclusion_error(sparse_fit(fit))
     warn_ogbart(c(
-      paste0(
-        "The run did not converge: an inclusion probability still has a ",
-        "Monte Carlo error of ", error, ", above {fit$run$target}."
+      paste(
+        "The run did not converge:",
+        if (isTRUE(error <= 1)) {
+          "the chains still disagree on the predictions."
+        } else {
+          paste(
+            "an inclusion probability still has a Monte Carlo error of",
+            "{signif(error * fit$run$target, 2L)}, above {fit$run$target}."
+          )
+        }
       ),
       i = "Run the same chains for longer with {.code fit <- extend(fit)}.",
       i = "{.code plot(fit, type = \"chains\")} shows where they disagree."

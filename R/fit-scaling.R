@@ -18,20 +18,32 @@ observed_rows <- function(data, scaling) {
 #' variance, so that single precision copes with weights of any size.
 #' @param given Entries that tests fix, so that the prior is free of y.
 #' @noRd
-fit_scaling <- function(data, given = NULL) {
+fit_scaling <- function(data, prior, given = NULL) {
   family <- family_of(data)
   check_magnitudes(data)
-  value <- family$observed(data$response)$value - (data$offset %||% 0)
+  plain <- observed_rows(replace(data, "covariates", list(NULL)), NULL)
+  is_measured <- !family$discrete && is.null(given)
+  is_robust <- is_measured && prior$outliers
   scaling <- if (!is.null(data$covariates)) {
     scale_covariates(
-      data$covariates, if (!family$discrete && is.null(given)) value,
-      row_weights(data), family$prior$coefficient_sd
+      data$covariates, if (is_measured) plain$value, plain$weight,
+      family$prior$coefficient_sd, is_robust
     )
   }
+  if (!is.null(scaling) && !is_paper(prior)) {
+    scaling$curves <- plan_curves(data$covariates, scaling)
+  }
   observed <- observed_rows(data, scaling)
-  scaling <- c(given %||% do.call(family$scaling, observed), scaling)
+  value <- if (is_robust) tame(observed$value) else observed$value
+  scaling <- c(
+    given %||% family$scaling(value, observed$side, observed$weight), scaling
+  )
+  if (is_measured && !is_paper(prior) && all(observed$side == 0)) {
+    scaling$center <- mean(value)
+    scaling$scale <- SDS_IN_UNIT * scaling$sigma
+  }
   # Covariates that fit exactly leave only rounding error, or nothing.
-  scaling$scale <- max(scaling$scale, 1e-10 * diff(range(value)))
+  scaling$scale <- max(scaling$scale, 1e-10 * diff(range(tame(plain$value))))
   if (!isTRUE(scaling$scale >= 1e-100 && scaling$scale <= 1e100)) {
     abort_ogbart(
       "The response, less any offset, must have a range from 1e-100 to 1e100."
@@ -39,7 +51,11 @@ fit_scaling <- function(data, given = NULL) {
   }
   scaling$sigma <- max(scaling[["sigma"]] %||% 1, 1e-4 * scaling$scale)
   scaling$weight <- if (family$discrete) 1 else mean(observed$weight)
-  scaling
+  if (!is_robust) {
+    return(c(scaling, outliers = !family$discrete && prior$outliers))
+  }
+  seen <- data$response$y[observed$side == 0]
+  c(scaling, allow_outliers(seen, observed$value, scaling))
 }
 
 #' Refuse values whose squares overflow, or that single precision cannot hold
@@ -75,28 +91,19 @@ sampler_job <- function(fit, order = seq_len(nrow(fit$data$x))) {
       "{.arg sigma_scale} must be within a factor of 1e8 of the range of y."
     )
   }
+  value <- (observed$value - scaling$center) / scaling$scale
   list(
     response = list(
       family = fit$data$response$family,
-      value = (observed$value - scaling$center) / scaling$scale,
+      value = if (scaling$outliers) pmin(pmax(value, -1e4), 1e4) else value,
       side = observed$side,
       weight = observed$weight / scaling$weight,
       classes = length(fit$data$response$labels),
-      sigma_scale = sigma_scale
+      sigma_scale = sigma_scale, outliers = scaling$outliers,
+      smallest_sigma = (scaling$smallest_sigma %||% 0) / scaling$scale
     ),
     terms = lapply(terms_of(fit), function(term) term$for_sampler(rows))
   )
-}
-
-sampler_prior <- function(fit) {
-  prior <- fit$prior
-  family <- family_of(fit$data)$prior
-  c(prior[c("trees", "alpha", "psi", "bandwidth", "gamma", "beta")], list(
-    membership = fit$membership, variables = ncol(fit$data$x),
-    sampler = fit$run$sampler,
-    leaf_scale = family$leaf_range / (prior$k * sqrt(prior$trees)),
-    learn_leaf_scale = prior$learn_leaf_scale %||% family$learn_leaf_scale
-  ))
 }
 
 #' Draws of the reported parameters as one matrix, in the user's units

@@ -50,7 +50,7 @@ plot.ogbart <- function(x, type = "inclusion", ...) {
       plot(interactions(x, level), ...)
     },
     trace = function(...) plot_trace(x, ...),
-    chains = function(...) plot_chains(x, ...),
+    chains = function(...) plot_chains(sparse_fit(x), ...),
     fit = function(...) plot_fit(x, ...)
   )
   types[[check_choice(type, names(types))]](...)

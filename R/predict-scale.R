@@ -12,6 +12,7 @@ call_with_scale <- function(routine, fit, is_scaled, work, ...) {
   call_rust(
     routine,
     training = if (!is_scaled) fit$data$x, levels = fit$data$variables$n_levels,
+    linear_share = linear_share(fit$prior),
     threads = if (work < THREADED_WORK) 1L else settle_threads(), ...
   )
 }

@@ -54,16 +54,18 @@ chance_used <- function(lambda, q, prior) {
 #' Chance that a forest has a marked branch, if each is marked with `share`
 #' @noRd
 chance_any_branch <- function(share, prior) {
-  below <- 0
-  for (depth in 40:0) {
-    in_children <- below * (2 - below)
-    below <- split_chance(depth, prior) * (share + (1 - share) * in_children)
-  }
-  -expm1(prior$trees * log1p(-below))
-}
-
-split_chance <- function(depth, prior) {
-  prior$gamma * (1 + depth)^-prior$beta
+  laws <- shape_laws(prior)
+  average_over(laws$delta, function(delta) {
+    in_children <- 0
+    for (depth in 40:1) {
+      below <- delta * (1 + depth)^-prior$beta * (share + (1 - share) * in_children)
+      in_children <- below * (2 - below)
+    }
+    if_split <- share + (1 - share) * in_children
+    average_over(laws$gamma, function(gamma) {
+      -expm1(prior$trees * log1p(-gamma * if_split))
+    })
+  })
 }
 
 #' Law of one Dirichlet component on `knots`, a column for each of its `means`
@@ -88,18 +90,24 @@ share_distribution <- function(means, concentration, knots) {
   diff(rbind(-1, diff(excess) / diff(knots), 0))
 }
 
-#' Mean of `fun(value)` over a fixed or exponential hyperparameter
+#' Mean of `fun(value)` over a fixed, exponential or beta hyperparameter
 #'
-#' The trapezoid rule in the logarithm, which converges geometrically.
+#' The trapezoid rule in the logarithm or logit, which converges geometrically.
 #' @noRd
 average_over <- function(hyperparameter, fun) {
-  if (!is_exp_prior(hyperparameter)) {
+  if (!is.list(hyperparameter)) {
     return(fun(hyperparameter))
   }
   nodes <- exp(seq(-8, 2.4, by = 0.8))
-  weights <- nodes * exp(-nodes)
+  if (is_exp_prior(hyperparameter)) {
+    weights <- nodes * exp(-nodes)
+    nodes <- nodes * hyperparameter$mean
+  } else {
+    nodes <- nodes / (1 + nodes)
+    weights <- nodes^hyperparameter$a * (1 - nodes)^hyperparameter$b
+  }
   terms <- Map(
-    function(node, weight) weight * fun(node * hyperparameter$mean),
+    function(node, weight) weight * fun(node),
     nodes, weights / sum(weights)
   )
   Reduce(`+`, terms)

@@ -8,8 +8,11 @@
 #' and a small `psi` on few members of each. [prior_size()] shows what a choice
 #' implies for your own groups.
 #'
-#' Without groups the model is SBART. `alpha = Inf, psi = Inf` fixes the split
-#' probabilities, as BART does, and `bandwidth = 0` gives hard trees.
+#' By default the data choose how much the trees split, how smooth they are and
+#' how large their effects get; `vignette("prior")` explains how.
+#' `preset = "paper"` is the model of Du and Linero (2019), which without groups
+#' is SBART. Other arguments override the preset: `alpha = Inf, psi = Inf` fixes
+#' the split probabilities, as BART does, and `bandwidth = 0` gives hard trees.
 #'
 #' @section Weights:
 #' Let variable \eqn{j} lie in \eqn{G_j} groups, and let the size \eqn{P_g} of a
@@ -29,24 +32,32 @@
 #' @param trees Number of trees, from 1 to 1,000.
 #' @param alpha,psi Concentration between groups and within groups: a positive
 #'   number or `Inf` to fix it, or [exp_prior()] to learn it.
-#' @param bandwidth Softness of the splits, on predictors scaled to \[0, 1\] by
-#'   rank: a number to fix it, or [exp_prior()] to learn one for each tree.
+#' @param bandwidth Softness of the splits, on predictors scaled to \[0, 1\]: a
+#'   number to fix it, or [exp_prior()] to learn one for each tree. `NULL` also
+#'   learns their typical value, or under the paper's preset is
+#'   `exp_prior(mean = 0.1)`.
 #' @param lambda Weights of the groups: `"size"`, `"equal"`, or a numeric vector
 #'   named by group.
 #' @param q Weights of the members within each group: `NULL` for the default,
 #'   `"equal"`, a numeric vector named by variable, or a list of such vectors
 #'   named by group.
 #' @param k Shrinkage of the leaves; larger values shrink more.
-#' @param learn_leaf_scale Whether the leaves' standard deviation has a
-#'   half-Cauchy prior or is fixed by `k`. `NULL` learns it for a Gaussian
-#'   response only: with separable classes or censored times a learned scale can
-#'   grow without bound.
+#' @param learn_leaf_scale Whether the leaves' standard deviation is learned, or
+#'   is fixed by `k`. `NULL` learns it, but under the paper's preset for a
+#'   Gaussian response only.
 #' @param sigma_scale Scale of the half-Cauchy prior on the noise, in the units
 #'   of the response (log time for survival). `NULL` takes the response's
 #'   standard deviation.
 #' @param gamma,beta A node at depth \eqn{d} splits with probability
 #'   \eqn{\gamma(1 + d)^{-\beta}}{gamma (1 + d)^-beta}. `gamma` lies strictly
-#'   between 0 and 1, and `beta` is at least 0.5.
+#'   between 0 and 1, and `beta` is at least 0.5. `NULL` learns one `gamma` for
+#'   the roots and another for the nodes below, or under the paper's preset is
+#'   0.95.
+#' @param background Whether predictions may use a small linear effect of every
+#'   variable, if the data favour that. Findings never depend on it.
+#' @param outliers Whether a continuous response or a survival time may have
+#'   heavy tails, so that the model can set rows aside.
+#' @param preset `"default"`, or `"paper"`.
 #' @return An object of class `ogbart_prior`, for the `prior` argument of
 #'   [ogbart()].
 #' @references Du, J. and Linero, A. R. (2019). Incorporating grouping
@@ -58,17 +69,25 @@
 #' ogbart_prior()
 #'
 #' # The sparser prior of the paper's breast cancer analysis
-#' ogbart_prior(alpha = exp_prior(mean = 1), psi = 1)
+#' ogbart_prior(alpha = exp_prior(mean = 1), psi = 1, preset = "paper")
 #'
 #' # Three times the weight on one pathway
 #' ogbart_prior(lambda = c(apoptosis = 3, glycolysis = 1))
 ogbart_prior <- function(trees = 20, alpha = exp_prior(mean = 10),
                          psi = exp_prior(mean = 10),
-                         bandwidth = exp_prior(mean = 0.1), lambda = "size",
+                         bandwidth = NULL, lambda = "size",
                          q = NULL, k = 2, learn_leaf_scale = NULL,
-                         sigma_scale = NULL, gamma = 0.95, beta = 2) {
+                         sigma_scale = NULL, gamma = NULL, beta = 2,
+                         background = preset != "paper",
+                         outliers = preset != "paper", preset = "default") {
+  if (check_choice(preset, c("default", "paper")) == "paper") {
+    bandwidth <- bandwidth %||% exp_prior(mean = 0.1)
+    gamma <- gamma %||% 0.95
+  }
   if (!is.null(learn_leaf_scale)) check_flag(learn_leaf_scale)
-  if (!is_exp_prior(bandwidth)) bandwidth <- check_number(bandwidth, 0, 1e8)
+  if (!is.null(bandwidth) && !is_exp_prior(bandwidth)) {
+    bandwidth <- check_number(bandwidth, 0, 1e8)
+  }
   if (!is.null(sigma_scale)) {
     sigma_scale <- check_number(sigma_scale, min = 0, open = TRUE)
   }
@@ -83,8 +102,11 @@ ogbart_prior <- function(trees = 20, alpha = exp_prior(mean = 10),
       k = check_number(k, 1e-8, 1e8),
       learn_leaf_scale = learn_leaf_scale,
       sigma_scale = sigma_scale,
-      gamma = check_number(gamma, 0, 1, open = TRUE),
-      beta = check_number(beta, min = 0.5)
+      gamma = if (!is.null(gamma)) check_number(gamma, 0, 1, open = TRUE),
+      beta = check_number(beta, min = 0.5),
+      background = check_flag(background),
+      outliers = check_flag(outliers),
+      preset = preset
     ),
     class = "ogbart_prior"
   )
@@ -121,29 +143,36 @@ print.ogbart_exp_prior <- function(x, ...) {
 
 #' @export
 print.ogbart_prior <- function(x, ...) {
-  leaf_scale <- if (is.null(x$learn_leaf_scale)) {
-    "learned for a Gaussian response, otherwise fixed"
-  } else if (x$learn_leaf_scale) {
-    "learned"
-  } else {
+  leaf_scale <- if (isFALSE(x$learn_leaf_scale)) {
     "fixed"
+  } else if (is.null(x$learn_leaf_scale) && is_paper(x)) {
+    "learned for a Gaussian response, otherwise fixed"
+  } else {
+    "learned"
   }
+  gamma <- if (is.null(x$gamma)) "learned" else paste("=", format(x$gamma))
   sigma_scale <- if (is.null(x$sigma_scale)) "sd(y)" else format(x$sigma_scale)
   settings <- c(
-    trees = sprintf("%d (gamma = %g, beta = %g)", x$trees, x$gamma, x$beta),
+    preset = x$preset,
+    trees = sprintf("%d (gamma %s, beta = %g)", x$trees, gamma, x$beta),
     alpha = describe_hyperparameter(x$alpha),
     psi = describe_hyperparameter(x$psi),
     bandwidth = describe_hyperparameter(x$bandwidth),
     lambda = describe_weights(x$lambda),
     q = describe_weights(x$q),
     `leaf scale` = sprintf("%s (k = %g)", leaf_scale, x$k),
-    sigma = paste("half-Cauchy with scale", sigma_scale)
+    sigma = paste("half-Cauchy with scale", sigma_scale),
+    errors = if (x$outliers) "normal, with outliers" else "normal",
+    background = if (x$background) "if the data favour it" else "none"
   )
   writeLines(c("OG-BART prior", paste(" ", format(names(settings)), settings)))
   invisible(x)
 }
 
 describe_hyperparameter <- function(x) {
+  if (is.null(x)) {
+    return("learned")
+  }
   if (is_exp_prior(x)) format(x) else paste("fixed at", format(x))
 }
 

@@ -28,7 +28,7 @@
 #' head(attribution(fit))
 #' @export
 attribution <- function(fit) {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   branches <- branch_table(fit)
   variables <- fit_items(fit, "variable")
   totals <- item_estimates(fit, branches, variables)

@@ -72,7 +72,7 @@
 #' @export
 credible_sets <- function(fit, level = "variable", rate = 0.1,
                           singletons = FALSE) {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   items <- finding_items(fit, level, singletons)
   check_any_group(items$listed)
   rate <- check_number(rate, 0, 1, open = TRUE)

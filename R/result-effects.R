@@ -46,7 +46,7 @@
 #' plot(effect_sizes(fit))
 #' @export
 effect_sizes <- function(fit, level = "variable", ..., interval = 0.95) {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   check_no_dots(...)
   tails <- interval_tails(check_number(interval, 0, 1, open = TRUE))
   explainer <- new_explainer(fit, level)

@@ -62,7 +62,7 @@
 #' joint_inclusion(fit, c("b", "c"), "group")
 #' @export
 inclusion <- function(fit, level = "variable") {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   items <- fit_items(fit, check_level(level))
   branches <- branch_table(fit)
   estimates <- item_estimates(fit, branches, items)
@@ -86,7 +86,7 @@ inclusion <- function(fit, level = "variable") {
 #' @param mcse Whether to return the Monte Carlo standard error too.
 #' @export
 joint_inclusion <- function(fit, names, level = "variable", mcse = FALSE) {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   check_flag(mcse)
   items <- fit_items(fit, check_level(level))
   wanted <- named_items(fit, items, names)[items$of_membership]

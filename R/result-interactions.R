@@ -45,7 +45,7 @@
 #' plot(partial_dependence(fit, c("g1", "g4"), values = values, type = "link"))
 #' @export
 interactions <- function(fit, level = "variable") {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   explainer <- new_explainer(fit, level)
   info <- explainer$info
   branches <- branch_table(fit)

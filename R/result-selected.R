@@ -62,7 +62,7 @@
 #' @export
 selected <- function(fit, level = "variable", method = NULL, rate = 0.05,
                      permutations = NULL, singletons = FALSE, threads = NULL) {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   items <- finding_items(fit, level, singletons)
   check_any_group(items$listed)
   method <- method %||% if (is.null(permutations)) "credible" else "permutation"

@@ -36,7 +36,7 @@
 #' apply(probabilities$draws$pi, 2, quantile, c(0.05, 0.95))
 #' @export
 split_probabilities <- function(fit, draws = 0, seed = NULL) {
-  fit <- open_fit(fit)
+  fit <- sparse_fit(open_fit(fit))
   draws <- check_count(draws, min = 0L, max = n_draws(fit))
   seed <- settle_seed(seed, default = derive_seeds(fit$run$seed, 1L))
   branches <- branch_table(fit)

@@ -60,11 +60,12 @@ summary.ogbart <- function(object, top = 10, ...) {
     parameter_table(object, object$coefficients)
   }
   parameters <- parameter_table(object, drop_fixed(object$parameters))
-  is_sd <- startsWith(parameters$name, "sd[")
+  is_sd <- startsWith(parameters$name, "sd[") &
+    !grepl("^sd\\[(background|curves)[],]", parameters$name)
   moves <- object$moves %||% cbind(proposed = 0, accepted = 0)[0L, ]
   overview <- fit_overview(object, top)
   overview$variables$direction <- effect_directions(
-    object, overview$variables$name
+    sparse_fit(object), overview$variables$name
   )
   structure(
     c(overview, list(
@@ -83,6 +84,9 @@ summary.ogbart <- function(object, top = 10, ...) {
 #' @noRd
 fit_overview <- function(fit, top, ...) {
   top <- check_count(top)
+  converged <- fit$run$converged
+  has_background <- !is.null(fit$background)
+  fit <- sparse_fit(fit)
   branches <- branch_table(fit)
   variables <- summarise_level(fit, branches, "variable", top, ...)
   groups <- if (!all(fit$data$group_info$singleton)) {
@@ -92,7 +96,8 @@ fit_overview <- function(fit, top, ...) {
     credible_sets = variables$sets,
     credible_group_sets = groups$sets,
     model = model_facts(fit),
-    run = fit$run,
+    run = replace(fit$run, "converged", converged),
+    background = has_background,
     worst_mcse = max(variables$worst_mcse, groups$worst_mcse),
     variables = variables$table,
     groups = groups$table

@@ -19,7 +19,7 @@ centre_covariates <- function(covariates, scaling) {
 #' unit follows what is left, however large the covariates' effects are.
 #' @param value What to regress on them, or `NULL` for no slopes.
 #' @noRd
-scale_covariates <- function(covariates, value, weight, prior_sd) {
+scale_covariates <- function(covariates, value, weight, prior_sd, robust) {
   scaling <- list(covariate_center = colMeans(covariates))
   centred <- centre_covariates(covariates, scaling)
   # Within a fold a covariate can be constant, or repeat another.
@@ -31,7 +31,11 @@ scale_covariates <- function(covariates, value, weight, prior_sd) {
   slopes <- numeric(ncol(basis))
   if (!is.null(value)) {
     whitened <- cbind(1, centred %*% basis[, varies, drop = FALSE])
-    slopes[varies] <- stats::lm.wfit(whitened, value, weight)$coefficients[-1L]
+    slopes[varies] <- if (robust) {
+      tame_least_squares(whitened, value, weight)[-1L]
+    } else {
+      stats::lm.wfit(whitened, value, weight)$coefficients[-1L]
+    }
   }
   c(scaling, list(
     covariate_basis = basis * prior_sd,

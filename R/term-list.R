@@ -3,15 +3,23 @@
 #' Each is linear in something made from the rows, and `fit$effects` holds its
 #' draws under the same name, in the sampler's units.
 #' @noRd
-terms_of <- function(fit) covariate_terms(fit)
+terms_of <- function(fit) {
+  c(
+    covariate_terms(fit), curve_terms(fit), intercept_terms(fit),
+    background_terms(fit)
+  )
+}
 
 #' @param basis A function of `rows`, which gives a matrix with a row for each.
-#' @param scale The prior standard deviation of each coefficient.
+#' @param scale The prior standard deviation of each coefficient, or its law.
+#' @param absent The prior probability that all of them are zero.
 #' @noRd
-linear_term <- function(basis, scale) {
+linear_term <- function(basis, scale, absent = 0) {
   list(
     basis = basis,
-    for_sampler = function(rows) list(basis = basis(rows), scale = scale)
+    for_sampler = function(rows) {
+      list(basis = basis(rows), scale = scale, absent = absent)
+    }
   )
 }
 
@@ -45,10 +53,7 @@ terms_at <- function(fit, rows) {
     },
     clusters = function(link) {
       lapply(setdiff(names(terms), names(linear)), function(name) {
-        list(
-          of_row = as.integer(rows$clusters[[terms[[name]]$clusters]]),
-          intercepts = term_draws(fit, name, link)
-        )
+        intercepts_at(fit, name, rows$clusters[[terms[[name]]$clusters]], link)
       })
     }
   )

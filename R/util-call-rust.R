@@ -12,6 +12,7 @@ call_rust <- function(routine, ...) {
     release = .Call(wrap__rust_release, list(...)),
     run = .Call(wrap__rust_run, list(...)),
     sweep_work = .Call(wrap__rust_sweep_work, list(...)),
+    components = .Call(wrap__rust_components, list(...)),
     predict = .Call(wrap__rust_predict, list(...)),
     class_chances = .Call(wrap__rust_class_chances, list(...)),
     noise = .Call(wrap__rust_noise, list(...)),

@@ -80,7 +80,9 @@ softbart_probit <- function(x, y, sweeps = 5000) {
   as.numeric(included) / (sweeps / 2)
 }
 
-paper_prior <- ogbart_prior(alpha = exp_prior(mean = 1), psi = 1)
+paper_prior <- ogbart_prior(
+  alpha = exp_prior(mean = 1), psi = 1, preset = "paper"
+)
 
 # Inclusion probabilities in the order of their names.
 probabilities <- function(fit, level = "variable", column = "probability") {

@@ -8,14 +8,17 @@ ogbart_prior(
   trees = 20,
   alpha = exp_prior(mean = 10),
   psi = exp_prior(mean = 10),
-  bandwidth = exp_prior(mean = 0.1),
+  bandwidth = NULL,
   lambda = "size",
   q = NULL,
   k = 2,
   learn_leaf_scale = NULL,
   sigma_scale = NULL,
-  gamma = 0.95,
-  beta = 2
+  gamma = NULL,
+  beta = 2,
+  background = preset != "paper",
+  outliers = preset != "paper",
+  preset = "default"
 )
 }
 \arguments{
@@ -24,8 +27,10 @@ ogbart_prior(
 \item{alpha, psi}{Concentration between groups and within groups: a positive
 number or \code{Inf} to fix it, or \code{\link[=exp_prior]{exp_prior()}} to learn it.}
 
-\item{bandwidth}{Softness of the splits, on predictors scaled to [0, 1] by
-rank: a number to fix it, or \code{\link[=exp_prior]{exp_prior()}} to learn one for each tree.}
+\item{bandwidth}{Softness of the splits, on predictors scaled to [0, 1]: a
+number to fix it, or \code{\link[=exp_prior]{exp_prior()}} to learn one for each tree. \code{NULL} also
+learns their typical value, or under the paper's preset is
+\code{exp_prior(mean = 0.1)}.}
 
 \item{lambda}{Weights of the groups: \code{"size"}, \code{"equal"}, or a numeric vector
 named by group.}
@@ -36,10 +41,9 @@ named by group.}
 
 \item{k}{Shrinkage of the leaves; larger values shrink more.}
 
-\item{learn_leaf_scale}{Whether the leaves' standard deviation has a
-half-Cauchy prior or is fixed by \code{k}. \code{NULL} learns it for a Gaussian
-response only: with separable classes or censored times a learned scale can
-grow without bound.}
+\item{learn_leaf_scale}{Whether the leaves' standard deviation is learned, or
+is fixed by \code{k}. \code{NULL} learns it, but under the paper's preset for a
+Gaussian response only.}
 
 \item{sigma_scale}{Scale of the half-Cauchy prior on the noise, in the units
 of the response (log time for survival). \code{NULL} takes the response's
@@ -47,7 +51,17 @@ standard deviation.}
 
 \item{gamma, beta}{A node at depth \eqn{d} splits with probability
 \eqn{\gamma(1 + d)^{-\beta}}{gamma (1 + d)^-beta}. \code{gamma} lies strictly
-between 0 and 1, and \code{beta} is at least 0.5.}
+between 0 and 1, and \code{beta} is at least 0.5. \code{NULL} learns one \code{gamma} for
+the roots and another for the nodes below, or under the paper's preset is
+0.95.}
+
+\item{background}{Whether predictions may use a small linear effect of every
+variable, if the data favour that. Findings never depend on it.}
+
+\item{outliers}{Whether a continuous response or a survival time may have
+heavy tails, so that the model can set rows aside.}
+
+\item{preset}{\code{"default"}, or \code{"paper"}.}
 }
 \value{
 An object of class \code{ogbart_prior}, for the \code{prior} argument of
@@ -63,8 +77,11 @@ and a small \code{psi} on few members of each. \code{\link[=prior_size]{prior_si
 implies for your own groups.
 }
 \details{
-Without groups the model is SBART. \verb{alpha = Inf, psi = Inf} fixes the split
-probabilities, as BART does, and \code{bandwidth = 0} gives hard trees.
+By default the data choose how much the trees split, how smooth they are and
+how large their effects get; \code{vignette("prior")} explains how.
+\code{preset = "paper"} is the model of Du and Linero (2019), which without groups
+is SBART. Other arguments override the preset: \verb{alpha = Inf, psi = Inf} fixes
+the split probabilities, as BART does, and \code{bandwidth = 0} gives hard trees.
 }
 \section{Weights}{
 
@@ -87,7 +104,7 @@ member needs no \code{q}.
 ogbart_prior()
 
 # The sparser prior of the paper's breast cancer analysis
-ogbart_prior(alpha = exp_prior(mean = 1), psi = 1)
+ogbart_prior(alpha = exp_prior(mean = 1), psi = 1, preset = "paper")
 
 # Three times the weight on one pathway
 ogbart_prior(lambda = c(apoptosis = 3, glycolysis = 1))

@@ -25,7 +25,7 @@ problem_prior <- function(problem, ...) {
     trees = problem$trees, gamma = problem$gamma, beta = problem$beta,
     alpha = learned(problem$alpha_mean),
     psi = learned(problem$psi_mean),
-    bandwidth = learned(problem$bandwidth_mean),
+    bandwidth = learned(problem$bandwidth_mean), preset = "paper",
     ...
   )
 }

@@ -88,11 +88,25 @@ impl Fields {
         })
     }
 
-    /// A number, or a list with the mean of an exponential prior.
+    /// A number, or a list whose names are the parameters of a law.
     pub fn hyperparameter(&self, name: &str) -> Outcome<Hyperparameter> {
         match self.list(name) {
-            Ok(prior) => Ok(Hyperparameter::Exponential { mean: prior.number("mean")? }),
+            Ok(prior) => prior.as_law().ok_or_else(|| invalid(name)),
             Err(_) => Ok(Hyperparameter::Fixed(self.number(name)?)),
+        }
+    }
+
+    fn as_law(&self) -> Option<Hyperparameter> {
+        let positive =
+            |name| self.number(name).ok().filter(|value| value.is_normal() && *value > 0.0);
+        match &*self.0.first()?.0 {
+            "mean" => Some(Hyperparameter::Exponential { mean: positive("mean")? }),
+            "scale" => Some(Hyperparameter::HalfCauchy { scale: positive("scale")? }),
+            "median" => Some(Hyperparameter::LogNormal {
+                median: positive("median")?,
+                spread: positive("spread")?,
+            }),
+            _ => Some(Hyperparameter::Beta { a: positive("a")?, b: positive("b")? }),
         }
     }
 

@@ -2,12 +2,13 @@
 
 use extendr_api::prelude::*;
 use ogbart_core::error::Result as Outcome;
-use ogbart_core::family::Response;
-use ogbart_core::forest::{ForestPrior, LeafPrior};
+use ogbart_core::family::{NoisePrior, Response};
+use ogbart_core::forest::{Effects, ForestPrior};
 use ogbart_core::model::{Model, TermKind};
 use ogbart_core::prior::{GroupPrior, Sampler};
 use ogbart_core::random::Rng;
 use ogbart_core::record::Saved;
+use ogbart_core::term::ScalePrior;
 use rand::SeedableRng;
 
 use crate::fields::{Fields, invalid};
@@ -27,15 +28,20 @@ impl Priors {
                 [prior.hyperparameter("alpha")?, prior.hyperparameter("psi")?],
                 if is_gibbs { Sampler::Gibbs } else { Sampler::Collapsed },
             )?,
-            forest: ForestPrior::new(
-                prior.count("trees")?,
-                [prior.number("gamma")?, prior.number("beta")?],
-                prior.hyperparameter("bandwidth")?,
-                LeafPrior {
-                    scale: prior.number("leaf_scale")?,
-                    is_learned: prior.flag("learn_leaf_scale")?,
-                },
-            )?,
+            forest: ForestPrior {
+                trees: prior.count("trees")?,
+                gamma: prior.hyperparameter("gamma")?,
+                delta: prior.hyperparameter("delta")?,
+                beta: prior.number("beta")?,
+                bandwidth: prior.hyperparameter("bandwidth")?,
+                bandwidth_spread: prior.number("bandwidth_spread")?,
+                leaf_scale: prior.hyperparameter("leaf_scale")?,
+                effects: prior
+                    .list("effects")
+                    .ok()
+                    .map(|effects| read_effects(&effects))
+                    .transpose()?,
+            },
         })
     }
 }
@@ -71,9 +77,13 @@ impl JobFields {
             side: self.response.numbers("side")?,
             weight: self.response.numbers("weight")?,
             classes: self.response.count("classes")?,
-            sigma_scale: self.response.number("sigma_scale")?,
+            noise: NoisePrior {
+                scale: self.response.number("sigma_scale")?,
+                smallest: self.response.number("smallest_sigma")?,
+                has_outliers: self.response.flag("outliers")?,
+            },
         };
-        let terms = self.terms.iter().map(|(name, term)| Ok((&**name, read_term(term)?)));
+        let terms = self.terms.iter().map(|(name, term)| read_term(name, term));
         let model = Model { groups, forest, response, terms: terms.collect::<Outcome<_>>()? };
         let variables = &groups.memberships.variable;
         let saved = self.state.as_ref().map(|state| state.as_saved(variables, levels));
@@ -81,6 +91,15 @@ impl JobFields {
     }
 }
 
-fn read_term(term: &Fields) -> Outcome<TermKind<'_>> {
-    Ok(TermKind::Linear { basis: term.matrix("basis")?, scale: term.number("scale")? })
+fn read_term<'a>(name: &'a str, term: &'a Fields) -> Outcome<(&'a str, TermKind<'a>, ScalePrior)> {
+    let scale = ScalePrior { scale: term.hyperparameter("scale")?, absent: term.number("absent")? };
+    let kind = match term.optional("of_row") {
+        Some(_) => TermKind::Intercepts(term.integers("of_row")?, term.count("levels")?),
+        None => TermKind::Linear(term.matrix("basis")?),
+    };
+    Ok((name, kind, scale))
+}
+
+fn read_effects(effects: &Fields) -> Outcome<Effects> {
+    Ok(Effects { spread: effects.number("spread")?, intercept_sd: effects.number("intercept_sd")? })
 }

@@ -44,7 +44,11 @@ impl<'a> StoredFit<'a> {
             links: count("links")?,
             link: count("link")?.checked_sub(1).ok_or_else(|| invalid("link"))?,
         };
-        Ok(Posterior { forests, training: training_rows(arguments)? })
+        Ok(Posterior {
+            forests,
+            training: training_rows(arguments)?,
+            linear_share: arguments.number("linear_share")?,
+        })
     }
 }
 
@@ -67,7 +71,11 @@ fn rust_scale(arguments: Robj) -> Robj {
     guarded(|| {
         let arguments = Fields::new(&arguments)?;
         let (x, levels) = (arguments.matrix("x")?, arguments.unsigned("levels", 0)?);
-        let training = Training { x: training_rows(&arguments)?, levels: &levels };
+        let training = Training {
+            x: training_rows(&arguments)?,
+            levels: &levels,
+            linear_share: arguments.number("linear_share")?,
+        };
         let workers =
             Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
         if arguments.optional("loadings").is_none() {

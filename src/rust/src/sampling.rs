@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use extendr_api::prelude::*;
 use ogbart_core::chain::Chain;
-use ogbart_core::data::Design;
-use ogbart_core::error::{Result as Outcome, ensure_memory, threads_that_fit};
+use ogbart_core::data::{Components, Design};
+use ogbart_core::error::{Error as Failure, Result as Outcome, ensure_memory, threads_that_fit};
 use ogbart_core::model::Model;
 use ogbart_core::moves::Moves;
 use ogbart_core::parallel::Workers;
@@ -15,7 +15,7 @@ use ogbart_core::record::{Record, Saved};
 use ogbart_core::run::{Run, Schedule, run};
 
 use crate::boundary::{completes, guarded, not_interrupted};
-use crate::fields::{Fields, invalid};
+use crate::fields::{Fields, invalid, new_numbers};
 use crate::models::{JobFields, Priors};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
@@ -29,8 +29,12 @@ fn rust_design(arguments: Robj) -> Robj {
         let arguments = Fields::new(&arguments)?;
         let workers =
             Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
-        let design =
-            Design::new(arguments.matrix("x")?, &arguments.unsigned("levels", 0)?, &workers)?;
+        let design = Design::new(
+            arguments.matrix("x")?,
+            &arguments.unsigned("levels", 0)?,
+            arguments.number("linear_share")?,
+            &workers,
+        )?;
         Ok(ExternalPtr::<DesignSlot>::new(RefCell::new(Some(design))).into())
     })
 }
@@ -41,6 +45,29 @@ fn rust_release(arguments: Robj) -> Robj {
     guarded(|| {
         design_slot(&Fields::new(&arguments)?)?.take();
         Ok(().into())
+    })
+}
+
+#[extendr]
+fn rust_components(arguments: Robj) -> Robj {
+    guarded(|| {
+        let arguments = Fields::new(&arguments)?;
+        let slot = design_slot(&arguments)?;
+        let design = slot.borrow();
+        let design = design.as_ref().ok_or_else(|| invalid("design"))?;
+        let check = || not_interrupted(0).then_some(()).ok_or(Failure::Interrupted);
+        let Components { center, loadings, scores } =
+            Components::new(design, arguments.count("count")?, check)?;
+        let count = scores.ncols();
+        let [loadings, scores] = [loadings, scores].map(|matrix| {
+            new_numbers(matrix.nrows() * count, |out| {
+                let values = (0..count).flat_map(|k| matrix.col_as_slice(k));
+                out.iter_mut().zip(values).for_each(|(out, &value)| *out = f64::from(value));
+                Ok(())
+            })
+        });
+        Ok(list!(count = count as i32, center = center, loadings = loadings?, scores = scores?)
+            .into())
     })
 }
 
@@ -154,6 +181,7 @@ extendr_module! {
     mod sampling;
     fn rust_design;
     fn rust_release;
+    fn rust_components;
     fn rust_run;
     fn rust_sweep_work;
 }

@@ -10,24 +10,30 @@ pub enum Move {
     Shift,
     Bandwidth,
     InformedGrowth,
+    Stump,
+    Pair,
     Handover,
     Regroup,
     SwapGroup,
     JointLeaves,
+    Stretch,
 }
 
 /// In the order of [`Move`].
-const NAMES: [&str; 10] = [
+const NAMES: [&str; 13] = [
     "grow_prune",
     "change",
     "redraw",
     "shift",
     "bandwidth",
     "informed_growth",
+    "stump",
+    "pair",
     "handover",
     "regroup",
     "swap_group",
     "joint_leaves",
+    "stretch",
 ];
 
 #[derive(Clone)]

@@ -2,7 +2,7 @@
 
 use crate::chain::Chain;
 use crate::error::Result;
-use crate::model::{Model, TermKind};
+use crate::model::Model;
 use crate::moves::Moves;
 use crate::parallel::Signal;
 use crate::random::Rng;
@@ -24,13 +24,11 @@ impl Schedule {
     /// Roughly the memory that `chains` chains need, `threads` of them at a time.
     pub fn bytes(self, model: &Model, links: usize, chains: usize, threads: usize) -> usize {
         let (memberships, trees) = (&model.groups.memberships, model.forest.trees);
-        let columns = model.terms.iter().map(|(_, kind)| match kind {
-            TermKind::Linear { basis, .. } => basis.columns,
-        });
-        let columns: usize = columns.sum();
-        let working = 4 * model.response.weight.len() * (16 + 4 * trees + 6 * columns)
-            + 32 * (memberships.count() + memberships.share.len())
-            + 64 * columns * columns;
+        let [columns, by_row] =
+            [0, 1].map(|k| model.terms.iter().map(|term| term.1.size()[k]).sum::<usize>());
+        let working = 4 * model.response.weight.len() * (16 + 4 * trees + by_row)
+            + 32 * (memberships.count() + memberships.share.len() + columns)
+            + 2 * by_row * by_row;
         let per_draw = COPIES_OF_DRAWS * (64 * trees + 8 * columns + 64);
         let bytes =
             (threads * working).saturating_add(self.draws.saturating_mul(chains * per_draw));
@@ -55,7 +53,10 @@ pub fn run(mut chain: Chain, schedule: Schedule, signal: &Signal) -> Result<Run>
         }
         chain.sweep(signal)
     };
-    (0..schedule.warmup).try_for_each(|_| sweep(&mut chain))?;
+    for warmed in 1..=schedule.warmup {
+        chain.warm_up(warmed as f64 / schedule.warmup as f64);
+        sweep(&mut chain)?;
+    }
     let (mut draws, mut state) = (Record::default(), Record::for_state());
     for draw in 0..schedule.draws {
         (0..schedule.thin).try_for_each(|_| sweep(&mut chain))?;

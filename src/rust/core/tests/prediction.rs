@@ -53,7 +53,7 @@ fn each_link_has_its_own_trees_and_its_clusters() {
     let x = RawMatrix::new(&values, ROWS, 3).unwrap();
     let (mut scaled, mut scale) = (vec![vec![0.0; ROWS]; 3], Scale::default());
     for (j, scaled) in scaled.iter_mut().enumerate() {
-        scale.fit(x.column(j), LEVELS[j]);
+        scale.fit(x.column(j), LEVELS[j], 0.0);
         scale.apply(x.column(j), scaled);
     }
     let of_row: Vec<i32> = (0..ROWS).map(|i| [1, 2, i32::MIN][i % 3]).collect();
@@ -87,7 +87,7 @@ fn each_link_has_its_own_trees_and_its_clusters() {
             clusters: vec![Clusters { of_row: &of_row, intercepts }],
             shift: &[0.0; ROWS],
         };
-        let posterior = Posterior { forests, training: Some(x) };
+        let posterior = Posterior { forests, training: Some(x), linear_share: 0.0 };
         let predictor =
             Predictor::new(posterior, rows, Output::Link { unit: 1.0 }, &workers).unwrap();
         let (mut draws, mut means) = (vec![0.0; DRAWS * ROWS], vec![0.0; ROWS]);

@@ -21,10 +21,12 @@ pub struct Design {
     has_missing: Vec<bool>,
     /// An 8-bit copy for scoring, in which missing values are zero.
     panels: Vec<PanelRow>,
+    /// Per variable: the variances of that copy and of its square.
+    pub variances: [Column; 2],
 }
 
 impl Design {
-    pub fn new(x: RawMatrix, levels: &[u32], workers: &Workers) -> Result<Self> {
+    pub fn new(x: RawMatrix, levels: &[u32], linear_share: f64, workers: &Workers) -> Result<Self> {
         ensure(x.rows > 0 && x.columns > 0, "there are no predictors")?;
         check_levels(levels, x.columns)?;
         let blocks = blocks_for(x.rows);
@@ -42,7 +44,7 @@ impl Design {
                 signal.check()?;
                 let j = p * PANEL + lane;
                 let ranks = &mut column::values_mut(column)[..x.rows];
-                scale.fit(x.column(j), levels[j]);
+                scale.fit(x.column(j), levels[j], linear_share);
                 scale.apply_to_training(x.column(j), ranks);
                 let (middle, step) = match f64::from(levels[j]) - 1.0 {
                     ..0.0 => (0.5, 1.0),
@@ -55,7 +57,8 @@ impl Design {
         })?;
 
         let has_missing = has_missing.concat();
-        Ok(Self { rows: x.rows, levels: levels.to_vec(), columns, has_missing, panels })
+        let variances = variances(&panels, x.rows);
+        Ok(Self { rows: x.rows, levels: levels.to_vec(), columns, has_missing, panels, variances })
     }
 
     /// A rough count of the nanoseconds that scoring every variable takes.
@@ -86,6 +89,26 @@ impl Design {
     pub fn score(&self, coefficients: &[Column; 2], odd: &mut [Block], even: &mut [Block]) {
         scan(&self.panels, self.rows, coefficients.each_ref().map(|column| &**column), odd, even);
     }
+}
+
+fn variances(panels: &[PanelRow], rows: usize) -> [Column; 2] {
+    let mut moments = vec![[[0f32; PANEL]; 3]; panels.len() / rows];
+    for (panel, [mean, square, fourth]) in panels.chunks(rows).zip(&mut moments) {
+        for row in panel {
+            for k in 0..PANEL {
+                let x = f32::from(row.0[k]);
+                (mean[k], square[k], fourth[k]) =
+                    (mean[k] + x, square[k] + x * x, fourth[k] + x.powi(4));
+            }
+        }
+    }
+    let moment =
+        |j: usize, power: usize| f64::from(moments[j / PANEL][power][j % PANEL]) / rows as f64;
+    [0, 1].map(|power| {
+        column::from_fn(moments.len() * PANEL, |j| {
+            (moment(j, power + 1) - moment(j, power).powi(2)).max(0.0)
+        })
+    })
 }
 
 /// Writes one variable into its panel.

@@ -1,8 +1,10 @@
 //! The predictors, as the trees see them.
 
+mod components;
 mod design;
 mod ranks;
 
+pub use components::Components;
 pub use design::{Design, SCAN_NODE, SCAN_SCALE};
 pub use ranks::Scale;
 

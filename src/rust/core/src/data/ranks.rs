@@ -1,4 +1,7 @@
-//! Mapping a column to [0, 1] by its training ranks.
+//! Mapping a column to [0, 1] by its training ranks, or partly by a straight line.
+
+/// The straight line reaches 0 and 1 this many standard deviations from the mean.
+const REACH: f64 = 3.0;
 
 /// The map for one column. It is reused from column to column to keep its buffers.
 #[derive(Default)]
@@ -21,7 +24,8 @@ impl Scale {
     /// Working memory per training row.
     pub const BYTES_PER_ROW: usize = 64;
 
-    pub fn fit(&mut self, training: &[f64], levels: u32) {
+    /// `linear_share` is how far the map is from the ranks towards the straight line.
+    pub fn fit(&mut self, training: &[f64], levels: u32, linear_share: f64) {
         self.is_factor = levels > 0;
         self.sorted.clear();
         self.knots.clear();
@@ -41,6 +45,29 @@ impl Scale {
         if let (Some(&low), Some(&high)) = (self.ranks.first(), self.ranks.last()) {
             for rank in &mut self.ranks {
                 *rank = if high > low { (*rank - low) / (high - low) } else { 0.5 };
+            }
+        }
+        if linear_share > 0.0 && self.knots.len() > 2 {
+            self.straighten(training, linear_share.min(1.0));
+        }
+    }
+
+    /// The line's mean and spread leave out the extremes, so one wild value cannot squash it.
+    fn straighten(&mut self, training: &[f64], linear_share: f64) {
+        let trimmed = self.sorted.len().div_ceil(50);
+        let inner = &self.sorted[trimmed..self.sorted.len() - trimmed];
+        // Halved and in units of their range, so that nothing overflows.
+        let half = |&(_, row): &(i64, u32)| 0.5 * training[row as usize];
+        let (low, high) = (half(&inner[0]), half(&inner[inner.len() - 1]));
+        let values = inner.iter().map(|entry| (half(entry) - low) / (high - low));
+        let (sum, squares) =
+            values.fold((0.0, 0.0), |(s, q), value| (s + value, q + value * value));
+        let mean = sum / inner.len() as f64;
+        let width = 2.0 * REACH * (squares / inner.len() as f64 - mean * mean).sqrt();
+        if width > 0.0 {
+            for (rank, knot) in self.ranks.iter_mut().zip(&self.knots) {
+                let line = 0.5 + ((0.5 * knot - low) / (high - low) - mean) / width;
+                *rank += linear_share * (line.clamp(0.0, 1.0) - *rank);
             }
         }
     }
@@ -89,7 +116,7 @@ mod tests {
     fn ties_share_their_average_rank_and_new_values_interpolate() {
         let training = [3.0, -1.0, f64::NAN, 0.0, -0.0, 5.0];
         let mut scale = Scale::default();
-        scale.fit(&training, 0);
+        scale.fit(&training, 0, 0.0);
         let mut out = [0.0; 6];
         scale.apply_to_training(&training, &mut out);
         assert_eq!([out[0], out[1], out[3], out[4], out[5]], [0.75, 0.0, 0.375, 0.375, 1.0]);

@@ -30,8 +30,10 @@ impl Censored {
         }
     }
 
-    pub fn rows(&self) -> &[u32] {
-        &self.rows
+    /// Makes the noise of a row, which must count once, `width` times σ.
+    pub fn widen(&mut self, row: usize, width: f32) {
+        let direction = &mut column::values_mut(&mut self.direction)[row];
+        *direction = direction.signum() / width;
     }
 
     /// Every copy of a row needs a latent draw.
@@ -49,7 +51,7 @@ impl Censored {
             let i = row as usize;
             let margin = f64::from((fit[i] - bound[i]) * direction[i]) * inverse_sigma;
             let noise: f64 = (0..count[i] as u32).map(|_| normal_above(rng, -margin)).sum();
-            target[i] = fit[i] + direction[i] * (sigma * noise) as f32;
+            target[i] = fit[i] + (sigma * noise) as f32 / (direction[i] * count[i]);
         }
     }
 

@@ -19,8 +19,16 @@ pub struct Response<'a> {
     pub weight: &'a [f64],
     /// The number of classes, if the response is one.
     pub classes: usize,
-    /// The scale of the half-Cauchy prior on σ.
-    pub sigma_scale: f64,
+    pub noise: NoisePrior,
+}
+
+/// The prior of a response that is measured with noise.
+#[derive(Clone, Copy)]
+pub struct NoisePrior {
+    /// σ is half-Cauchy with this scale, above `smallest`.
+    pub scale: f64,
+    pub smallest: f64,
+    pub has_outliers: bool,
 }
 
 impl Response<'_> {
@@ -32,7 +40,7 @@ impl Response<'_> {
                 && weight.iter().all(|&weight| weight >= 0.0)
                 && side.iter().all(|&side| side <= self.classes.max(1) as f64)
                 && self.classes <= 1000
-                && self.sigma_scale > 0.0,
+                && self.noise.scale > 0.0,
             "the response or its weights are invalid",
         )
     }
@@ -49,11 +57,18 @@ pub trait Family {
         1.0
     }
 
+    fn has_unit_noise(&self) -> bool {
+        true
+    }
+
     /// A rough count of the nanoseconds that the updates of one sweep take.
     fn work(&self) -> f64;
 
     /// Sets any latent state that the fits imply, as a chain starts or resumes.
     fn start(&mut self, _fits: &[Column], _rng: &mut Rng) {}
+
+    /// Called before each sweep of a warm-up, with the share of it that will then be done.
+    fn warm_up(&mut self, _progress: f64) {}
 
     /// Writes the observed part of the target, and draws the rest given the fit.
     fn draw_target(&mut self, fit: &[Block], target: &mut [Block], rng: &mut Rng);
@@ -71,6 +86,11 @@ pub trait Family {
         scratch.fill(Block::default());
         self.add_row_likelihoods(fit, scratch);
         total(scratch)
+    }
+
+    /// Stretches any parameters in the unit of the link; see [`crate::term::Term::stretch`].
+    fn stretch(&mut self, _factor: f64) -> f64 {
+        0.0
     }
 
     /// The whole log likelihood of the response as it was given.

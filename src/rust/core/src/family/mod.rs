@@ -7,9 +7,10 @@ mod censored;
 mod interface;
 mod normal;
 mod ordinal;
+mod outliers;
 mod probit;
 
-pub use interface::{Family, Response};
+pub use interface::{Family, NoisePrior, Response};
 
 use crate::error::{Error, Result};
 

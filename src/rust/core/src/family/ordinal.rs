@@ -7,13 +7,14 @@ use super::interface::{Family, Response};
 use crate::column::{self, Block, Column};
 use crate::error::Result;
 use crate::kernels::{Lanes, log_normal_cdf, total, vectors, vectors_mut};
+use crate::prior::Hyperparameter;
 use crate::random::{Rng, accept, exponential, index, normal, normal_above, uniform};
 use crate::record::{Record, Role, Saved};
 
 /// Stands in for infinity at the outer classes.
 const FAR: f64 = 1e4;
-/// The gaps between cutpoints are log-normal, with median 1 and this standard deviation.
-const GAP_SPREAD: f64 = 1.0;
+/// Of each gap between cutpoints.
+const GAP_PRIOR: Hyperparameter = Hyperparameter::LogNormal { median: 1.0, spread: 1.0 };
 
 pub struct Ordinal {
     /// From zero.
@@ -55,13 +56,16 @@ impl Ordinal {
         }
     }
 
-    fn log_posterior(&mut self, fit: &[Block]) -> f64 {
+    fn log_prior(&self) -> f64 {
         let gaps = self.edges[1..self.edges.len() - 1].windows(2).map(|pair| pair[1] - pair[0]);
-        let prior: f64 = gaps.map(|gap| -0.5 * (gap.ln() / GAP_SPREAD).powi(2) - gap.ln()).sum();
+        gaps.map(|gap| GAP_PRIOR.log_density(gap) - gap.ln()).sum()
+    }
+
+    fn log_posterior(&mut self, fit: &[Block]) -> f64 {
         self.scratch.fill(Block::default());
         let [lower, upper] = &self.bounds;
         add_log_interval(&mut self.scratch, fit, [lower, upper, &self.unit, &self.count]);
-        prior + total(&self.scratch)
+        self.log_prior() + total(&self.scratch)
     }
 
     /// Shifts a cutpoint, alone or with all above it. The latent values would hardly leave it room,
@@ -109,6 +113,13 @@ impl Family for Ordinal {
     fn add_row_likelihoods(&mut self, fit: &[Block], out: &mut [Block]) {
         let [lower, upper] = &self.bounds;
         add_log_interval(out, fit, [lower, upper, &self.unit, &self.count]);
+    }
+
+    fn stretch(&mut self, factor: f64) -> f64 {
+        let (before, last) = (self.log_prior(), self.edges.len() - 2);
+        self.edges[2..=last].iter_mut().for_each(|edge| *edge *= factor);
+        self.set_bounds();
+        self.log_prior() - before + (last - 1) as f64 * factor.ln()
     }
 
     fn record(&self, record: &mut Record) {

@@ -2,49 +2,44 @@
 
 use crate::error::{Result, ensure};
 use crate::prior::Hyperparameter;
-use crate::tree::MAX_DEPTH;
-
-pub struct LeafPrior {
-    /// σ_μ if it is fixed, and otherwise the scale of its half-Cauchy prior.
-    pub scale: f64,
-    pub is_learned: bool,
-}
 
 pub struct ForestPrior {
     pub trees: usize,
+    /// A root splits with probability γ, and a node at depth d > 0 with δ (1 + d)^−β.
+    pub gamma: Hyperparameter,
+    pub delta: Hyperparameter,
+    pub beta: f64,
+    /// The law of each tree's bandwidth, or with a positive `bandwidth_spread` the law of their
+    /// median, about which they are log-normal.
     pub bandwidth: Hyperparameter,
-    pub leaves: LeafPrior,
-    /// By depth, the probability that a node splits.
-    split: Vec<f64>,
+    pub bandwidth_spread: f64,
+    pub leaf_scale: Hyperparameter,
+    pub effects: Option<Effects>,
+}
+
+/// Makes each tree one effect, of a size of its own, or none at all. A lone leaf is then zero, and
+/// the forest has an intercept. Leaves grow with the bandwidth, so that a smooth tree can do as
+/// much as a sharp one. Without this all leaves have the leaf scale, as in the paper.
+#[derive(Clone, Copy)]
+pub struct Effects {
+    /// The standard deviation of the logarithm of a tree's size.
+    pub spread: f64,
+    pub intercept_sd: f64,
 }
 
 impl ForestPrior {
-    pub fn new(
-        trees: usize,
-        [gamma, beta]: [f64; 2],
-        bandwidth: Hyperparameter,
-        leaves: LeafPrior,
-    ) -> Result<Self> {
-        ensure(gamma > 0.0 && gamma < 1.0 && beta >= 0.5, "gamma or beta is out of range")?;
-        let is_valid =
-            (1..=10_000).contains(&trees) && bandwidth.mean() >= 0.0 && leaves.scale > 0.0;
-        ensure(is_valid, "the prior is invalid")?;
-        let mut split: Vec<f64> =
-            (0..MAX_DEPTH).map(|depth| gamma * f64::from(1 + depth).powf(-beta)).collect();
-        split.extend([0.0; 2]);
-        Ok(Self { trees, bandwidth, leaves, split })
-    }
-
-    #[inline]
-    pub fn split_probability(&self, depth: u32) -> f64 {
-        self.split[depth as usize]
-    }
-
-    /// The prior odds of a branch with two leaves against one leaf, leaving out the rule.
-    #[inline]
-    pub fn twig_odds(&self, depth: u32) -> f64 {
-        let (here, below) = (self.split_probability(depth), self.split_probability(depth + 1));
-        here * (1.0 - below).powi(2) / (1.0 - here)
+    pub fn check(&self) -> Result<()> {
+        let is_chance = |chance: Hyperparameter| chance.typical() > 0.0 && chance.typical() < 1.0;
+        ensure(
+            (1..=10_000).contains(&self.trees)
+                && is_chance(self.gamma)
+                && is_chance(self.delta)
+                && self.beta >= 0.5
+                && self.bandwidth.typical() >= 0.0
+                && self.leaf_scale.typical() > 0.0
+                && self.effects.is_none_or(|e| e.spread > 0.0 && e.intercept_sd > 0.0),
+            "the prior is invalid",
+        )
     }
 
     /// A rough count of the nanoseconds that updating every tree takes. Costly moves are rationed

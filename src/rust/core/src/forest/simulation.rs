@@ -1,5 +1,6 @@
 //! Independent forests from the prior, with no data.
 
+use super::parameters::Parameters;
 use super::prior::ForestPrior;
 use crate::prior::{GroupPrior, Urn};
 use crate::random::{Rng, normal, uniform};
@@ -22,11 +23,13 @@ impl<'a> PriorForests<'a> {
     pub fn draw(&mut self, rng: &mut Rng) {
         let Self { groups, prior, urn, trees } = self;
         urn.restart([groups.alpha, groups.psi].map(|concentration| concentration.draw(rng)));
+        let parameters = Parameters::from_prior(prior, rng);
         for tree in trees {
-            tree.bandwidth = prior.bandwidth.draw(rng);
+            parameters.draw_attributes(tree, rng);
+            let leaf_sd = parameters.leaf_precision(tree).powf(-0.5);
             tree.regrow(&mut |tree, i| {
-                tree.nodes[i].value = prior.leaves.scale * normal(rng);
-                if uniform(rng) < prior.split_probability(tree.nodes[i].depth) {
+                tree.nodes[i].value = leaf_sd * normal(rng);
+                if uniform(rng) < parameters.split_probability(tree.nodes[i].depth) {
                     let membership = urn.draw(rng);
                     urn.add(membership);
                     let variable = urn.memberships.variable_of(membership);

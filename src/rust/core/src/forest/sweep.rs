@@ -1,46 +1,74 @@
 //! The forest as a term: which moves a sweep makes, and how often.
 
-use super::moves::{Handover, InformedGrowth, JointLeaves, TreeUpdate};
+use super::moves::{
+    Edit, Handover, JointLeaves, STUMP_STEPS, Scores, Stump, TreeUpdate, informed_growth, pair,
+};
+use super::parameters::Parameters;
 use super::prior::ForestPrior;
 use super::state::State;
 use crate::column::{Block, Column};
 use crate::data::Design;
 use crate::error::Result;
+use crate::kernels::add_scaled;
 use crate::moves::{Move, Moves};
-use crate::prior::{Memberships, draw_scale};
+use crate::prior::Memberships;
 use crate::random::{index, uniform};
 use crate::record::{Record, Role, Saved};
 use crate::term::{Step, Term};
 use crate::tree::{Node, ReachCache, Tree};
 
-/// What a move that scores every variable may cost, in units of the work of updating every tree.
-struct Ration {
-    /// All of its turns in a sweep together.
-    share: f64,
-    /// One turn, apart from its scoring.
-    overhead: f64,
+pub fn knob(i: usize, default: f64) -> f64 {
+    static K: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new();
+    K.get_or_init(|| {
+        (0..20).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect()
+    })[i]
+        .unwrap_or(default)
 }
 
-const GROWTH: Ration = Ration { share: 0.4, overhead: 0.2 };
-const HANDOVER: Ration = Ration { share: 1.25, overhead: 0.8 };
+/// What each move that scores every variable may cost in a sweep, in units of the work of updating
+/// every tree.
+struct Shares {
+    growth: f64,
+    stump: f64,
+    pair: f64,
+    handover: f64,
+}
 
-impl Ration {
-    fn turns(&self, state: &mut State) -> usize {
-        let scan = state.design.scan_work() / state.prior.work(state.design.rows);
-        (self.share / (self.overhead + scan) + uniform(state.rng)) as usize
+impl Shares {
+    fn new(prior: &ForestPrior, rows: usize, is_warming: bool) -> Self {
+        if prior.effects.is_none() {
+            return Self { growth: 0.4, stump: 0.0, pair: 0.0, handover: 1.25 };
+        }
+        // A pure interaction is found once, by trying many roots, and only in enough rows.
+        let search = if is_warming { (rows as f64 / 70.0).min(7.0) } else { 0.0 };
+        Self {
+            growth: knob(0, 0.1),
+            stump: knob(1, 0.5),
+            pair: knob(2, 0.05) + knob(4, 1.0) * search,
+            handover: knob(3, 0.5),
+        }
     }
+}
+
+/// How often to make a move for its `share`. `overhead` is a turn's work apart from the scoring.
+fn turns(kind: Move, share: f64, overhead: f64, state: &mut State) -> usize {
+    if share == 0.0 || !state.moves.contains(kind) {
+        return 0;
+    }
+    let scan = state.design.scan_work() / state.parameters.prior.work(state.design.rows);
+    (share / (overhead + scan) + uniform(state.rng)) as usize
 }
 
 pub struct Forest<'a> {
     design: &'a Design,
-    prior: &'a ForestPrior,
+    parameters: Parameters<'a>,
     trees: Vec<Tree>,
     cache: ReachCache,
-    leaf_scale: f64,
     tree_update: TreeUpdate,
-    informed_growth: InformedGrowth,
+    scores: Scores,
     handover: Handover,
     joint_leaves: JointLeaves,
+    whitened: (Vec<Column>, Column),
 }
 
 impl<'a> Forest<'a> {
@@ -52,31 +80,34 @@ impl<'a> Forest<'a> {
         root: Column,
         moves: &Moves,
     ) -> Self {
-        let bare =
-            Tree { nodes: vec![Node::leaf(0)], bandwidth: prior.bandwidth.mean(), gram: vec![] };
+        let bare = Tree {
+            nodes: vec![Node::leaf(0)],
+            bandwidth: prior.bandwidth.typical(),
+            size: 1.0,
+            gram: vec![],
+        };
         Self {
             design,
-            prior,
+            parameters: Parameters::new(prior),
             trees: vec![bare; prior.trees],
             cache: ReachCache::new(root),
-            leaf_scale: prior.leaves.scale,
             tree_update: TreeUpdate::new(moves),
-            informed_growth: InformedGrowth::new(design, memberships),
+            scores: Scores::new(design, memberships),
             handover: Handover::new(design, memberships),
             joint_leaves: JointLeaves::new(design, prior),
+            whitened: Default::default(),
         }
     }
 }
 
 impl Term for Forest<'_> {
-    fn update(&mut self, step: &mut Step) -> Result<()> {
-        let Self { tree_update, informed_growth, handover, joint_leaves, .. } = self;
+    fn update(&mut self, step: &mut Step, earlier: &mut [Box<dyn Term + '_>]) -> Result<()> {
+        let Self { tree_update, scores, handover, joint_leaves, .. } = self;
         let state = &mut State {
             design: self.design,
-            prior: self.prior,
+            parameters: &mut self.parameters,
             trees: &mut self.trees,
             cache: &mut self.cache,
-            leaf_scale: &mut self.leaf_scale,
             urn: &mut step.splits.urn,
             explicit: step.splits.explicit.as_ref(),
             noise_precision: step.family.sigma().powi(-2),
@@ -85,6 +116,8 @@ impl Term for Forest<'_> {
             residual: step.residual,
             moves: step.moves,
             rng: step.rng,
+            collapsed: None,
+            whitened: &mut self.whitened,
         };
         for tree in 0..state.trees.len() {
             step.signal.check()?;
@@ -94,53 +127,86 @@ impl Term for Forest<'_> {
         {
             joint_leaves.run(state);
         }
-        if state.prior.leaves.is_learned {
-            update_leaf_scale(state);
-        }
+        state.parameters.update(state.trees, state.rng);
         if state.explicit.is_some() {
             return Ok(());
         }
-        if state.moves.contains(Move::InformedGrowth) {
-            for _ in 0..GROWTH.turns(state) {
+        let shares = Shares::new(state.parameters.prior, state.design.rows, step.is_warming);
+        type Informed = fn(&mut Tree, &mut Scores, &mut State) -> Option<Edit>;
+        let informed: [(Move, f64, Informed); 2] = [
+            (Move::InformedGrowth, shares.growth, informed_growth),
+            (Move::Pair, shares.pair, pair),
+        ];
+        for (kind, share, propose) in informed {
+            for _ in 0..turns(kind, share, 0.2, state) {
                 let tree = index(state.rng, state.trees.len());
-                tree_update.run_with(state, tree, Move::InformedGrowth, |tree, state| {
-                    informed_growth.propose(tree, state)
-                })?;
+                tree_update
+                    .run_with(state, tree, (kind, 1), |tree, state| propose(tree, scores, state))?;
+            }
+        }
+        // A term that could stand in for a variable would keep it from coming or going, so half of
+        // these turns integrate one out.
+        let mut overhead = 0.3;
+        if shares.stump > 0.0 && !earlier.is_empty() && uniform(state.rng) < knob(6, 0.5) {
+            state.collapsed = earlier[index(state.rng, earlier.len())].collapsible();
+            overhead += if state.collapsed.is_some() { knob(7, 2.0) } else { 0.0 };
+        }
+        for _ in 0..turns(Move::Stump, shares.stump, overhead, state) {
+            let Some((tree, mut stump)) = Stump::choose(state) else { continue };
+            state.collapsed.iter_mut().for_each(|term| term.take_out(state.residual));
+            tree_update.run_with(state, tree, (Move::Stump, STUMP_STEPS), |tree, state| {
+                stump.propose(tree, scores, state)
+            })?;
+            if let Some(term) = &mut state.collapsed {
+                term.put_back(state.residual, state.noise_precision, state.rng);
             }
         }
         // Handovers integrate a latent target out, so nothing that uses it may follow them.
-        if state.moves.contains(Move::Handover) {
-            for _ in 0..HANDOVER.turns(state) {
-                handover.run(state)?;
+        (0..turns(Move::Handover, shares.handover, 0.8, state))
+            .try_for_each(|_| handover.run(state))
+    }
+
+    fn add_fit(&self, total: &mut [Block]) {
+        add_scaled(
+            total,
+            std::iter::once((self.cache.reach(Node::ROOT), self.parameters.intercept)),
+        );
+        self.trees.iter().for_each(|tree| self.cache.add_fit(tree, 1.0, total));
+    }
+
+    fn stretch(&mut self, factor: f64) -> f64 {
+        self.parameters.stretch(&mut self.trees, factor)
+    }
+
+    /// The stored trees are the whole forest, since the first one carries the intercept.
+    fn record(&mut self, record: &mut Record) -> Result<()> {
+        self.parameters.record(record);
+        if self.parameters.prior.effects.is_some() {
+            record.put("intercept", Role::Hidden, [self.parameters.intercept]);
+            record.put("tree_size", Role::Hidden, self.trees.iter().map(|tree| tree.size));
+        }
+        let mut first = self.trees[0].clone();
+        first.add_to_leaves(self.parameters.intercept);
+        [&first].into_iter().chain(&self.trees[1..]).try_for_each(|tree| record.trees.push(tree))
+    }
+
+    fn restore(&mut self, saved: &mut Saved) -> Result<()> {
+        self.parameters.restore(saved)?;
+        for tree in &mut self.trees {
+            saved.trees.read(tree)?;
+            self.cache.attach(tree, |rule| self.design.feature(rule.variable))?;
+        }
+        if self.parameters.prior.effects.is_some() {
+            self.parameters.intercept = saved.take("intercept", 1)?[0];
+            self.trees[0].add_to_leaves(-self.parameters.intercept);
+            for tree in &mut self.trees {
+                tree.size = saved.take_positive("tree_size")?;
             }
         }
         Ok(())
     }
 
-    fn add_fit(&self, total: &mut [Block]) {
-        self.trees.iter().for_each(|tree| self.cache.add_fit(tree, 1.0, total));
-    }
-
-    fn record(&self, record: &mut Record) -> Result<()> {
-        record.put("leaf_scale", Role::Link, [self.leaf_scale]);
-        self.trees.iter().try_for_each(|tree| record.trees.push(tree))
-    }
-
-    fn restore(&mut self, saved: &mut Saved) -> Result<()> {
-        self.leaf_scale = saved.take_positive("leaf_scale")?;
-        self.trees.iter_mut().try_for_each(|tree| {
-            saved.trees.read(tree)?;
-            self.cache.attach(tree, |rule| self.design.feature(rule.variable))
-        })
-    }
-
     fn trees(&mut self) -> &mut [Tree] {
         &mut self.trees
     }
-}
-
-fn update_leaf_scale(State { prior, trees, leaf_scale, rng, .. }: &mut State) {
-    let count = trees.iter().map(Tree::leaf_count).sum();
-    let squares = trees.iter().flat_map(Tree::leaves).map(|leaf| leaf.value.powi(2)).sum();
-    **leaf_scale = draw_scale(**leaf_scale, prior.leaves.scale, count, squares, rng);
 }

@@ -86,6 +86,16 @@ pub fn add_squared_error_on<'a, S: Simd>(
     }
 }
 
+/// Replaces a by log(e^a + e^b).
+#[pulp::with_simd(log_add_exp = Arch::new())]
+#[inline(always)]
+pub fn log_add_exp_on<'a, S: Simd>(simd: S, a: &'a mut [Block], b: &'a [Block]) {
+    for (slot, &b) in vectors_mut::<S>(a).iter_mut().zip(vectors::<S>(b)) {
+        let (a, b) = (Lanes::new(simd, *slot), Lanes::new(simd, b));
+        *slot = (a.max(b) + (((a - b).abs() * -1.0).exp_of_negative() + 1.0).ln()).raw;
+    }
+}
+
 /// Replaces z by Φ(z).
 #[pulp::with_simd(normal_cdf = Arch::new())]
 #[inline(always)]

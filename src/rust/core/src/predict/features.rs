@@ -13,6 +13,7 @@ pub struct Training<'a> {
     /// `None` if new rows come already scaled.
     pub x: Option<RawMatrix<'a>>,
     pub levels: &'a [u32],
+    pub linear_share: f64,
 }
 
 pub struct Features {
@@ -81,7 +82,7 @@ impl Training<'_> {
         let Some(training) = self.x else {
             return out.iter_mut().zip(values).for_each(|(out, &value)| *out = value as f32);
         };
-        scale.fit(training.column(j), self.levels[j]);
+        scale.fit(training.column(j), self.levels[j], self.linear_share);
         if std::ptr::eq(values, training.column(j)) {
             scale.apply_to_training(values, out);
         } else {

@@ -34,11 +34,16 @@ pub struct Posterior<'a> {
     pub forests: StoredForests<'a>,
     /// `None` if new rows come already scaled.
     pub training: Option<RawMatrix<'a>>,
+    pub linear_share: f64,
 }
 
 impl<'a> Posterior<'a> {
     pub fn training(&self) -> Training<'a> {
-        Training { x: self.training, levels: self.forests.trees.levels }
+        Training {
+            x: self.training,
+            levels: self.forests.trees.levels,
+            linear_share: self.linear_share,
+        }
     }
 }
 

@@ -14,6 +14,6 @@ pub use block::{BranchBlock, Branches};
 pub use explicit::SplitProbabilities;
 pub use hyperparameter::Hyperparameter;
 pub use memberships::Memberships;
-pub use scales::draw_scale;
+pub use scales::{SMALLEST_SCALE, draw_scale};
 pub use splits::{GroupPrior, Sampler, SplitPrior};
 pub use urn::Urn;

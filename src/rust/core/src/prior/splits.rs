@@ -32,7 +32,7 @@ impl GroupPrior {
         [alpha, psi]: [Hyperparameter; 2],
         sampler: Sampler,
     ) -> Result<Self> {
-        ensure(alpha.mean() > 0.0 && psi.mean() > 0.0, "alpha or psi is out of range")?;
+        ensure(alpha.typical() > 0.0 && psi.typical() > 0.0, "alpha or psi is out of range")?;
         Ok(Self { memberships, alpha, psi, sampler })
     }
 
@@ -53,7 +53,7 @@ pub struct SplitPrior<'a> {
 
 impl<'a> SplitPrior<'a> {
     pub fn new(prior: &'a GroupPrior) -> Self {
-        let urn = Urn::new(&prior.memberships, prior.alpha.mean(), prior.psi.mean());
+        let urn = Urn::new(&prior.memberships, prior.alpha.typical(), prior.psi.typical());
         Self { prior, urn, explicit: None, has_overlap: prior.memberships.overlap() }
     }
 

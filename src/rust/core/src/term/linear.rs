@@ -1,82 +1,61 @@
-//! Columns with independent normal coefficients.
+//! Any columns, rotated to be orthogonal. That leaves independent normal coefficients as they are.
 
 use faer::{Mat, MatRef, Side};
 
-use super::interface::{Step, Term};
+use super::shrunken::Basis;
 use crate::column::{self, Block, Column};
 use crate::data::RawMatrix;
 use crate::error::{Error, Result, ensure};
-use crate::kernels::{add_scaled, dot};
-use crate::random::normal;
-use crate::record::{Record, Role, Saved};
+use crate::kernels::{add_scaled, dot, leaf_moments};
 
-/// The columns are rotated to be orthogonal. The prior is unchanged by that, and the rotated
-/// coefficients are independent given the other terms, so drawing each in turn is a joint draw.
-pub struct Linear<'a> {
-    name: &'a str,
-    rotated: Vec<Column>,
-    squared_norms: Vec<f64>,
+pub struct Rotated {
+    columns: Vec<Column>,
+    all: Vec<u32>,
     rotation: Mat<f64>,
-    scale: f64,
-    /// Of the rotated columns.
-    coefficients: Vec<f64>,
 }
 
-impl<'a> Linear<'a> {
-    pub fn new(name: &'a str, basis: RawMatrix, weights: &[f64], scale: f64) -> Result<Self> {
-        let RawMatrix { rows, columns, .. } = basis;
-        ensure(rows == weights.len() && columns > 0 && scale > 0.0, "a linear term is invalid")?;
-        let weighted = Mat::from_fn(rows, columns, |i, k| basis.column(k)[i] * weights[i].sqrt());
+impl Rotated {
+    pub fn new(given: RawMatrix, weights: &[f64]) -> Result<Self> {
+        let RawMatrix { rows, columns, .. } = given;
+        ensure(rows == weights.len() && columns > 0, "a linear term is invalid")?;
+        let weighted = Mat::from_fn(rows, columns, |i, k| given.column(k)[i] * weights[i].sqrt());
         let rotation = (weighted.transpose() * &weighted)
             .self_adjoint_eigen(Side::Lower)
             .map_err(|_| Error::Invalid("a linear term is not finite".to_owned()))?
             .U()
             .to_owned();
         let product = &weighted * &rotation;
-        let rotated: Vec<Column> =
-            (0..columns).map(|k| column::from_fn(rows, |i| product[(i, k)])).collect();
         Ok(Self {
-            name,
-            squared_norms: rotated.iter().map(|column| dot(column, column)).collect(),
-            rotated,
+            columns: (0..columns).map(|k| column::from_fn(rows, |i| product[(i, k)])).collect(),
+            all: (0..columns as u32).collect(),
             rotation,
-            scale,
-            coefficients: vec![0.0; columns],
         })
     }
 }
 
-impl Term for Linear<'_> {
-    fn update(&mut self, step: &mut Step) -> Result<()> {
-        let noise = step.family.sigma().powi(-2);
-        let columns = self.rotated.iter().zip(&self.squared_norms);
-        for (coefficient, (column, squared_norm)) in self.coefficients.iter_mut().zip(columns) {
-            let projection = dot(column, step.residual) + squared_norm * *coefficient;
-            let variance = 1.0 / (squared_norm * noise + self.scale.powi(-2));
-            let drawn = variance * projection * noise + variance.sqrt() * normal(step.rng);
-            add_scaled(step.residual, std::iter::once((&**column, *coefficient - drawn)));
-            *coefficient = drawn;
-        }
-        Ok(())
+impl Basis for Rotated {
+    fn norms(&self) -> Vec<f64> {
+        self.columns.iter().map(|column| dot(column, column)).collect()
     }
 
-    fn add_fit(&self, total: &mut [Block]) {
-        add_scaled(total, self.rotated.iter().map(|c| &**c).zip(self.coefficients.iter().copied()));
+    fn project(&self, column: &[Block], projections: &mut [f64]) {
+        leaf_moments(&self.columns, &self.all, column, projections, None);
     }
 
-    fn record(&self, record: &mut Record) -> Result<()> {
-        record.put(self.name, Role::Effect, times(self.rotation.transpose(), &self.coefficients));
-        Ok(())
+    fn add(&self, coefficients: &[f64], total: &mut [Block]) {
+        let terms = self.columns.iter().map(|column| &**column).zip(coefficients.iter().copied());
+        add_scaled(total, terms.filter(|&(_, coefficient)| coefficient != 0.0));
     }
 
-    fn restore(&mut self, saved: &mut Saved) -> Result<()> {
-        let given = saved.take(self.name, self.coefficients.len())?;
-        self.coefficients = times(self.rotation.as_ref(), given).collect();
-        Ok(())
+    fn to_given(&self, coefficients: &[f64]) -> Vec<f64> {
+        times(coefficients, self.rotation.transpose())
+    }
+
+    fn to_own(&self, coefficients: &[f64]) -> Vec<f64> {
+        times(coefficients, self.rotation.as_ref())
     }
 }
 
-/// A row vector times a matrix.
-fn times(matrix: MatRef<f64>, row: &[f64]) -> impl Iterator<Item = f64> {
-    matrix.col_iter().map(move |column| column.iter().zip(row).map(|(a, b)| a * b).sum())
+fn times(row: &[f64], matrix: MatRef<f64>) -> Vec<f64> {
+    matrix.col_iter().map(|column| column.iter().zip(row).map(|(a, b)| a * b).sum()).collect()
 }

@@ -4,8 +4,7 @@
 //! than solving them.
 
 use super::nodes::Tree;
-use super::reach::ReachCache;
-use crate::column::Block;
+use crate::column::{Block, Column};
 use crate::kernels::{add_scaled, dot, leaf_moments};
 use crate::random::{LogProduct, Rng, normal};
 
@@ -27,6 +26,9 @@ pub struct Precisions {
     pub noise: f64,
     /// 1 / σ_μ².
     pub leaf: f64,
+    /// The leaves' prior precision is (I − `shared` 11') times `leaf`, as when they all include one
+    /// normal intercept.
+    pub shared: f64,
 }
 
 /// With reaches Φ and residual r, the precision Φ'Φ / σ² + I / σ_μ² is factored as L D L'.
@@ -57,7 +59,7 @@ impl LeafPosterior {
     pub fn update(
         &mut self,
         tree: &mut Tree,
-        cache: &ReachCache,
+        columns: &[Column],
         residual: &[Block],
         precisions: Precisions,
     ) {
@@ -70,11 +72,11 @@ impl LeafPosterior {
             reset(&mut tree.gram, leaves * (leaves + 1) / 2);
             &mut tree.gram[..]
         });
-        leaf_moments(cache.columns(), &self.reaches, residual, &mut self.solved, gram);
+        leaf_moments(columns, &self.reaches, residual, &mut self.solved, gram);
         let log_determinant = self.factorise(&tree.gram, precisions, rounding(residual.len()));
         let mut explained = self.solve_forwards(precisions);
         if is_too_large(explained, residual.len() * crate::column::BLOCK) {
-            explained = self.refine(cache, residual, precisions);
+            explained = self.refine(columns, residual, precisions);
         }
         self.log_evidence = 0.5 * (explained + log_determinant);
     }
@@ -91,9 +93,11 @@ impl LeafPosterior {
     /// Returns the log determinant of the posterior variance over that of the prior's.
     #[inline]
     fn factorise(&mut self, gram: &[f64], precisions: Precisions, rounding: f64) -> f64 {
+        let coupling = precisions.shared * precisions.leaf;
+        let slack = 1.0 - self.solved.len() as f64 * precisions.shared;
         self.factor.clear();
-        self.factor.extend(gram.iter().map(|product| product * precisions.noise));
-        let mut determinant = LogProduct::ONE;
+        self.factor.extend(gram.iter().map(|product| product * precisions.noise - coupling));
+        let mut determinant = LogProduct::ONE.times(slack);
         for i in 0..self.solved.len() {
             let (above, row) = self.factor.split_at_mut(i * (i + 1) / 2);
             for j in 1..i {
@@ -109,7 +113,7 @@ impl LeafPosterior {
                 pivot -= multiplier * row[j];
                 row[j] = multiplier;
             }
-            row[i] = 1.0 / pivot.max(ridge);
+            row[i] = 1.0 / pivot.max(ridge * slack);
             determinant = determinant.times(precisions.leaf * row[i]);
         }
         determinant.ln()
@@ -120,9 +124,10 @@ impl LeafPosterior {
     #[inline]
     fn solve_forwards(&mut self, precisions: Precisions) -> f64 {
         let mut explained = 0.0;
+        let level = precisions.shared * self.origin.iter().sum::<f64>();
         for i in 0..self.solved.len() {
             let row = &self.factor[i * (i + 1) / 2..][..=i];
-            let pull = self.origin.get(i).map_or(0.0, |origin| origin * precisions.leaf);
+            let pull = self.origin.get(i).map_or(0.0, |origin| (origin - level) * precisions.leaf);
             let earlier: f64 = row.iter().zip(&self.solved[..i]).map(|(a, b)| a * b).sum();
             self.solved[i] = self.solved[i] * precisions.noise - pull - earlier;
             explained += self.solved[i].powi(2) * row[i];
@@ -147,17 +152,21 @@ impl LeafPosterior {
 
     /// Moves the origin to the mode, where the sums are small, and measures again from there.
     #[inline(never)]
-    fn refine(&mut self, cache: &ReachCache, residual: &[Block], precisions: Precisions) -> f64 {
+    fn refine(&mut self, columns: &[Column], residual: &[Block], precisions: Precisions) -> f64 {
         self.solve_backwards(|| 0.0);
         self.origin.extend(self.solved.iter().map(|&value| f64::from(value as f32)));
         self.remainder.clear();
         self.remainder.extend_from_slice(residual);
         let terms = self.reaches.iter().zip(&self.origin);
-        add_scaled(&mut self.remainder, terms.map(|(&reach, value)| (cache.reach(reach), -value)));
+        add_scaled(
+            &mut self.remainder,
+            terms.map(|(&reach, value)| (&*columns[reach as usize], -value)),
+        );
         self.solved.fill(0.0);
-        leaf_moments(cache.columns(), &self.reaches, &self.remainder, &mut self.solved, None);
+        leaf_moments(columns, &self.reaches, &self.remainder, &mut self.solved, None);
         let fit_gain = dot(residual, residual) - dot(&self.remainder, &self.remainder);
-        let squares: f64 = self.origin.iter().map(|value| value * value).sum();
+        let level = precisions.shared * self.origin.iter().sum::<f64>();
+        let squares: f64 = self.origin.iter().map(|value| value * (value - level)).sum();
         precisions.noise * fit_gain - precisions.leaf * squares + self.solve_forwards(precisions)
     }
 }

@@ -49,6 +49,8 @@ impl Node {
 pub struct Tree {
     pub nodes: Vec<Node>,
     pub bandwidth: f64,
+    /// Multiplies the prior scale of its leaves, in a forest of effects.
+    pub size: f64,
     /// Inner products of the leaves' reaches, a packed lower triangle; empty when out of date.
     pub gram: Vec<f64>,
 }
@@ -59,12 +61,21 @@ impl Tree {
     pub fn copy_from(&mut self, other: &Self) {
         self.nodes.clear();
         self.nodes.extend_from_slice(&other.nodes);
-        self.bandwidth = other.bandwidth;
+        (self.bandwidth, self.size) = (other.bandwidth, other.size);
         self.gram.clear();
     }
 
     pub fn leaves(&self) -> impl Iterator<Item = &Node> {
         self.nodes.iter().filter(|node| node.rule.is_none())
+    }
+
+    pub fn leaf_squares(&self) -> f64 {
+        self.leaves().map(|leaf| leaf.value * leaf.value).sum()
+    }
+
+    #[inline]
+    pub fn add_to_leaves(&mut self, constant: f64) {
+        self.nodes.iter_mut().for_each(|node| node.value += constant);
     }
 
     pub fn rules(&self) -> impl Iterator<Item = &Rule> {

@@ -2,13 +2,15 @@
 
 use ogbart_core::chain::Chain;
 use ogbart_core::data::{Design, RawMatrix};
-use ogbart_core::family::Response;
-use ogbart_core::forest::{ForestPrior, LeafPrior};
+use ogbart_core::family::{NoisePrior, Response};
+use ogbart_core::forest::{Effects, ForestPrior};
 use ogbart_core::model::{Model, TermKind};
 use ogbart_core::moves::Moves;
 use ogbart_core::parallel::Workers;
-use ogbart_core::prior::{GroupPrior, Hyperparameter::Exponential, Memberships, Sampler};
+use ogbart_core::prior::Hyperparameter::{Beta, Exponential, Fixed, HalfCauchy};
+use ogbart_core::prior::{GroupPrior, Memberships, Sampler};
 use ogbart_core::random::{Rng, normal, uniform};
+use ogbart_core::term::ScalePrior;
 use rand::SeedableRng;
 
 pub const ROWS: usize = 70;
@@ -51,20 +53,26 @@ impl Problem {
             LEVELS.len(),
         );
         Self {
-            design: Design::new(RawMatrix::new(&x, ROWS, 6).unwrap(), &LEVELS, &workers).unwrap(),
+            design: Design::new(RawMatrix::new(&x, ROWS, 6).unwrap(), &LEVELS, 0.5, &workers)
+                .unwrap(),
             groups: GroupPrior::new(
                 memberships.unwrap(),
                 [Exponential { mean: 2.0 }, Exponential { mean: 3.0 }],
                 sampler,
             )
             .unwrap(),
-            forest: ForestPrior::new(
-                6,
-                [0.95, 2.0],
-                Exponential { mean: 0.1 },
-                LeafPrior { scale: 0.2, is_learned: family == "gaussian" },
-            )
-            .unwrap(),
+            // The paper's sampler goes with the paper's trees.
+            forest: ForestPrior {
+                trees: 6,
+                gamma: Beta { a: 2.0, b: 1.0 },
+                delta: Fixed(0.95),
+                beta: 2.0,
+                bandwidth: Exponential { mean: 0.1 },
+                bandwidth_spread: 0.0,
+                leaf_scale: HalfCauchy { scale: 0.2 },
+                effects: (sampler == Sampler::Collapsed)
+                    .then_some(Effects { spread: 0.5, intercept_sd: 0.5 }),
+            },
             family,
             value,
             side,
@@ -79,8 +87,23 @@ impl Problem {
         let model = Model {
             groups,
             forest,
-            response: Response { family, value, side, weight, classes: 0, sigma_scale: 0.3 },
-            terms: vec![("covariates", TermKind::Linear { basis, scale: 1.0 })],
+            response: Response {
+                family,
+                value,
+                side,
+                weight,
+                classes: 0,
+                noise: NoisePrior {
+                    scale: 0.3,
+                    smallest: 0.0,
+                    has_outliers: forest.effects.is_some(),
+                },
+            },
+            terms: vec![(
+                "covariates",
+                TermKind::Linear(basis),
+                ScalePrior { scale: Fixed(1.0), absent: 0.0 },
+            )],
         };
         Chain::new(design, &model, Moves::ALL, None, Rng::seed_from_u64(2)).unwrap()
     }

@@ -17,7 +17,7 @@ use crate::forest::state::State;
 use crate::kernels::{add_scaled, dot, leaf_moments};
 use crate::moves::Move;
 use crate::random::{accept, normal};
-use crate::tree::{Precisions, Tree, reset};
+use crate::tree::{Node, reset};
 
 /// Larger systems are not worth their memory, and count as rejections.
 const MOST_LEAVES: usize = 1024;
@@ -27,6 +27,8 @@ pub struct JointLeaves {
     pub interval: u64,
     reaches: Vec<u32>,
     values: Vec<f64>,
+    /// Of each value's prior.
+    precisions: Vec<f64>,
     gram: Vec<f64>,
     /// The Cholesky factor L of the posterior precision.
     factor: Vec<f64>,
@@ -48,6 +50,7 @@ impl JointLeaves {
             interval: (15.0 * work / prior.work(rows)).ceil() as u64,
             reaches: Vec::new(),
             values: Vec::new(),
+            precisions: Vec::new(),
             gram: Vec::new(),
             factor: Vec::new(),
             whitened: Vec::new(),
@@ -62,11 +65,7 @@ impl JointLeaves {
     /// singular and comes from single-precision sums, so the draw is still put to the
     /// Metropolis-Hastings test; with exact sums the ratio would be 1.
     pub fn run(&mut self, state: &mut State) {
-        let leaves = || state.trees.iter().flat_map(Tree::leaves);
-        self.reaches.clear();
-        self.reaches.extend(leaves().map(|leaf| leaf.reach));
-        self.values.clear();
-        self.values.extend(leaves().map(|leaf| leaf.value));
+        self.gather(state);
         let count = self.values.len();
         if count > MOST_LEAVES || !self.factorise(state) {
             state.moves.count(Move::JointLeaves, false);
@@ -95,16 +94,36 @@ impl JointLeaves {
         let log_ratio = after - before + 0.5 * (noise_squares - back_squares);
         if state.moves.count(Move::JointLeaves, accept(state.rng, log_ratio)) {
             std::mem::swap(state.residual, &mut self.residual);
-            let nodes = state.trees.iter_mut().flat_map(|tree| &mut tree.nodes);
-            for (leaf, &value) in nodes.filter(|node| node.rule.is_none()).zip(&self.values) {
-                leaf.value = value;
+            let mut values = self.values.iter();
+            for tree in state.trees.iter_mut().filter(|tree| !state.parameters.is_idle(tree)) {
+                let leaves = tree.nodes.iter_mut().filter(|node| node.rule.is_none());
+                leaves.zip(&mut values).for_each(|(leaf, &value)| leaf.value = value);
             }
+            state.parameters.intercept = values.next().copied().unwrap_or(0.0);
+        }
+    }
+
+    /// Lists the leaves, and last any intercept.
+    fn gather(&mut self, State { trees, parameters, .. }: &State) {
+        let active = trees.iter().filter(|tree| !parameters.is_idle(tree));
+        let leaves = active.flat_map(|tree| {
+            tree.leaves().map(|leaf| (leaf.reach, leaf.value, parameters.leaf_precision(tree)))
+        });
+        let intercept = (parameters.prior.effects)
+            .map(|effects| (Node::ROOT, parameters.intercept, effects.intercept_sd.powi(-2)));
+        self.reaches.clear();
+        self.values.clear();
+        self.precisions.clear();
+        for (reach, value, precision) in leaves.chain(intercept) {
+            self.reaches.push(reach);
+            self.values.push(value);
+            self.precisions.push(precision);
         }
     }
 
     /// Whether the precision, which no leaf value affects, could be factored.
     fn factorise(&mut self, state: &State) -> bool {
-        let (count, Precisions { noise, leaf }) = (self.reaches.len(), state.precisions());
+        let (count, noise) = (self.reaches.len(), state.noise_precision);
         reset(&mut self.gram, count * (count + 1) / 2);
         reset(&mut self.whitened, count);
         reset(&mut self.factor, count * count);
@@ -119,7 +138,7 @@ impl JointLeaves {
             for j in 0..=i {
                 self.factor[i + j * count] = noise * self.gram[i * (i + 1) / 2 + j];
             }
-            self.factor[i + i * count] += leaf;
+            self.factor[i + i * count] += self.precisions[i];
         }
         let precision = MatMut::from_column_major_slice_mut(&mut self.factor, count, count);
         let stack = MemStack::new(&mut self.workspace);
@@ -129,7 +148,7 @@ impl JointLeaves {
 
     /// Returns the log posterior of `values` and `residual`, and sets `whitened` for them.
     fn assess(&mut self, state: &State) -> f64 {
-        let (count, Precisions { noise, leaf }) = (self.reaches.len(), state.precisions());
+        let (count, noise) = (self.reaches.len(), state.noise_precision);
         reset(&mut self.whitened, count);
         leaf_moments(
             state.cache.columns(),
@@ -138,13 +157,16 @@ impl JointLeaves {
             &mut self.whitened,
             None,
         );
-        for (gradient, value) in self.whitened.iter_mut().zip(&self.values) {
-            *gradient = noise * *gradient - leaf * value;
+        let mut squares = 0.0;
+        for (gradient, (value, prior)) in
+            self.whitened.iter_mut().zip(self.values.iter().zip(&self.precisions))
+        {
+            *gradient = noise * *gradient - prior * value;
+            squares += prior * value * value;
         }
         let factor = MatRef::from_column_major_slice(&self.factor, count, count);
         solve_lower_triangular_in_place(factor, as_column(&mut self.whitened), Par::Seq);
-        let squares: f64 = self.values.iter().map(|value| value * value).sum();
-        -0.5 * (noise * dot(&self.residual, &self.residual) + leaf * squares)
+        -0.5 * (noise * dot(&self.residual, &self.residual) + squares)
     }
 }
 

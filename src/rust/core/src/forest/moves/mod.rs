@@ -2,13 +2,18 @@
 
 mod candidates;
 mod handover;
-mod informed_growth;
+mod informed;
 mod joint_leaves;
 mod profile;
+mod scores;
 mod structure;
+mod stump;
 mod tree_update;
 
 pub use handover::Handover;
-pub use informed_growth::InformedGrowth;
+pub use informed::{informed_growth, pair};
 pub use joint_leaves::JointLeaves;
+pub use scores::Scores;
+pub use structure::Edit;
+pub use stump::{STUMP_STEPS, Stump};
 pub use tree_update::TreeUpdate;

@@ -33,12 +33,30 @@ fn set_rule(tree: &mut Tree, i: usize, membership: u32, state: &mut State) {
     tree.nodes[i].rule = Some(tree.draw_rule(i, (membership, variable), levels, state.rng));
 }
 
+/// Grows leaf `i` into a twig with `membership`.
+#[inline]
+pub fn make_twig(tree: &mut Tree, i: usize, membership: u32, state: &mut State) {
+    set_rule(tree, i, membership, state);
+    let child = Node::leaf(tree.nodes[i].depth + 1);
+    tree.nodes.extend([child; 2]);
+    tree.nodes[i + 1..].rotate_right(2);
+}
+
+/// Prunes twig `i`, and returns its membership.
+#[inline]
+pub fn make_leaf(tree: &mut Tree, i: usize, state: &mut State) -> Option<u32> {
+    let membership = tree.nodes[i].rule.take()?.membership;
+    tree.nodes.drain(i + 1..i + 3);
+    state.urn.remove(membership);
+    Some(membership)
+}
+
 /// The ratio for growing the twig at node `i` of `grown`.
 ///
 /// Prior: the odds of a twig against a leaf. Proposal: one of the smaller tree's leaves forwards
 /// and one of the larger tree's twigs back; a lone leaf always grows, other trees half the time.
 fn log_growth_ratio(grown: &Tree, i: usize, state: &State) -> f64 {
-    let prior = state.prior.twig_odds(grown.nodes[i].depth);
+    let prior = state.parameters.twig_odds(grown.nodes[i].depth);
     let leaves_before = grown.leaf_count() - 1;
     let forward = if leaves_before == 1 { 1.0 } else { 0.5 / leaves_before as f64 };
     let backward = 0.5 / grown.twigs().count() as f64;
@@ -64,17 +82,12 @@ pub fn grow_or_prune_with(
         let leaves = (0..tree.nodes.len()).filter(|&i| tree.nodes[i].rule.is_none());
         let node = choose(leaves, tree.leaf_count(), state)?;
         let (membership, log_weight) = propose(tree, node, None, state)?;
-        set_rule(tree, node, membership, state);
-        let child = Node::leaf(tree.nodes[node].depth + 1);
-        tree.nodes.extend([child; 2]);
-        tree.nodes[node + 1..].rotate_right(2);
+        make_twig(tree, node, membership, state);
         Some(Edit { node, log_ratio: log_growth_ratio(tree, node, state) + log_weight })
     } else {
         let node = choose(tree.twigs(), tree.twigs().count(), state)?;
         let log_ratio = -log_growth_ratio(tree, node, state);
-        let membership = tree.nodes[node].rule.take()?.membership;
-        tree.nodes.drain(node + 1..node + 3);
-        state.urn.remove(membership);
+        let membership = make_leaf(tree, node, state)?;
         let log_weight =
             propose(tree, node, Some(membership), state).map_or(f64::INFINITY, |(_, w)| w);
         Some(Edit { node, log_ratio: log_ratio - log_weight })
@@ -95,7 +108,7 @@ pub fn change(tree: &mut Tree, state: &mut State) -> Option<Edit> {
 pub fn redraw(tree: &mut Tree, state: &mut State) -> Option<Edit> {
     tree.rules().for_each(|rule| state.urn.remove(rule.membership));
     tree.regrow(&mut |tree, i| {
-        if uniform(state.rng) < state.prior.split_probability(tree.nodes[i].depth) {
+        if uniform(state.rng) < state.parameters.split_probability(tree.nodes[i].depth) {
             let membership = state.draw_membership();
             set_rule(tree, i, membership, state);
         }

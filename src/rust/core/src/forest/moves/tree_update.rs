@@ -6,8 +6,7 @@ use super::structure::{self, Proposal};
 use crate::error::Result;
 use crate::forest::state::State;
 use crate::moves::{Move, Moves};
-use crate::prior::Hyperparameter;
-use crate::random::{accept, index, normal};
+use crate::random::{accept, index, normal, uniform};
 use crate::tree::{LeafPosterior, Tree};
 
 /// The structure moves, with the number of times in twenty that each is chosen.
@@ -39,43 +38,62 @@ impl TreeUpdate {
         Self { proposals, ..Self::default() }
     }
 
+    /// An idle tree is seldom tried, since little that the prior proposes would be accepted.
     pub fn run(&mut self, state: &mut State, tree: usize) -> Result<()> {
+        let attention = |tree: &Tree, state: &State| match state.parameters.is_idle(tree) {
+            true => state.parameters.split_probability(0),
+            false => 1.0,
+        };
+        let before = attention(&state.trees[tree], state);
+        if before < 1.0 && uniform(state.rng) > before {
+            return Ok(());
+        }
         self.begin(state, tree);
         let (kind, proposal) = self.proposals[index(state.rng, self.proposals.len())];
-        self.try_structure(state, kind, proposal)?;
+        self.try_structure(state, kind, |tree, state| {
+            let mut edit = proposal(tree, state)?;
+            let after = attention(tree, state);
+            if after != before {
+                edit.log_ratio += (after / before).ln();
+            }
+            Some(edit)
+        })?;
         self.try_bandwidth(state)?;
         self.finish(state, tree);
         Ok(())
     }
 
-    /// Tries one given structure proposal, then draws the leaves.
+    /// Tries a given structure proposal `steps` times, then draws the leaves.
     pub fn run_with(
         &mut self,
         state: &mut State,
         tree: usize,
-        kind: Move,
-        propose: impl FnOnce(&mut Tree, &mut State) -> Option<structure::Edit>,
+        (kind, steps): (Move, usize),
+        mut propose: impl FnMut(&mut Tree, &mut State) -> Option<structure::Edit>,
     ) -> Result<()> {
         self.begin(state, tree);
-        self.try_structure(state, kind, propose)?;
+        (0..steps).try_for_each(|_| self.try_structure(state, kind, &mut propose))?;
         self.finish(state, tree);
         Ok(())
     }
 
-    /// Takes the tree out of the fit, so that the residual is what it has to explain.
+    /// Takes the tree and the intercept out of the fit, so that the residual is what they have to
+    /// explain.
     #[inline]
     fn begin(&mut self, state: &mut State, tree: usize) {
         self.current = take(&mut state.trees[tree]);
+        state.parameters.wake(&mut self.current, state.rng);
+        self.current.add_to_leaves(state.parameters.intercept);
         state.cache.add_fit(&self.current, 1.0, state.residual);
-        let precisions = state.precisions();
-        self.current_leaves.update(&mut self.current, state.cache, state.residual, precisions);
+        state.weigh(&mut self.current, &mut self.current_leaves);
     }
 
-    /// Draws the leaves and puts the tree back.
+    /// Draws the leaves and the intercept, and puts them back.
     #[inline]
     fn finish(&mut self, state: &mut State, tree: usize) {
         self.current_leaves.draw(&mut self.current, state.rng);
         state.cache.add_fit(&self.current, -1.0, state.residual);
+        state.parameters.separate_intercept(&mut self.current, state.rng);
         state.trees[tree] = take(&mut self.current);
     }
 
@@ -100,15 +118,16 @@ impl TreeUpdate {
 
     #[inline]
     fn try_bandwidth(&mut self, state: &mut State) -> Result<()> {
-        let Hyperparameter::Exponential { mean } = state.prior.bandwidth else {
+        let law = state.parameters.bandwidth_law();
+        if !law.is_learned() || state.parameters.is_idle(&self.current) {
             return Ok(());
-        };
+        }
         let step = BANDWIDTH_STEP * normal(state.rng);
         self.proposed.copy_from(&self.current);
         self.proposed.bandwidth *= step.exp();
         self.proposed.invalidate_below(0);
-        // The exponential prior, and the Jacobian of a walk on the log scale.
-        let log_ratio = (self.current.bandwidth - self.proposed.bandwidth) / mean + step;
+        let log_ratio =
+            law.log_density(self.proposed.bandwidth) - law.log_density(self.current.bandwidth);
         self.judge(state, Move::Bandwidth, log_ratio).map(drop)
     }
 
@@ -116,9 +135,9 @@ impl TreeUpdate {
     /// likelihood factor has the leaves integrated out.
     #[inline]
     fn judge(&mut self, state: &mut State, kind: Move, log_ratio: f64) -> Result<bool> {
-        let (design, precisions) = (state.design, state.precisions());
+        let design = state.design;
         state.cache.attach(&mut self.proposed, |rule| design.feature(rule.variable))?;
-        self.proposed_leaves.update(&mut self.proposed, state.cache, state.residual, precisions);
+        state.weigh(&mut self.proposed, &mut self.proposed_leaves);
         let gain = self.proposed_leaves.log_evidence - self.current_leaves.log_evidence;
         let accepted = state.moves.count(kind, accept(state.rng, gain + log_ratio));
         if accepted {
