@@ -28,7 +28,8 @@ read_experiment <- function(x, assay, arg) {
   }
   values <- parts$assays[[chosen]]
   check_input_size(rev(dim(values)), arg)
-  values <- t(as.matrix(values))
+  is_sparse <- inherits(values, "sparseMatrix")
+  values <- if (is_sparse) Matrix::t(values) else t(as.matrix(values))
   if (!inherits(x, "EList")) dimnames(values) <- rev(dimnames(x))
   samples <- read_samples(values, NULL, arg)
   samples$annotation <- plain_columns(as.list(parts$table))

@@ -123,7 +123,7 @@ check_same_scale <- function(training, x, columns) {
 #' @noRd
 comparable_values <- function(training, x, columns) {
   rows <- spread_sample(seq_len(nrow(x)), 500L)
-  seen <- x[spread_sample(rows, 5L), columns, drop = FALSE]
+  seen <- as.matrix(x[spread_sample(rows, 5L), columns, drop = FALSE])
   columns <- spread_sample(columns[colSums(!is.na(seen)) > 0L], 200L)
   old <- training[spread_sample(seq_len(nrow(training)), 500L), columns,
     drop = FALSE

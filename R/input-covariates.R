@@ -159,9 +159,9 @@ covariate_matrix <- function(values, plan) {
 #' @noRd
 covariate_variable <- function(value, label, levels) {
   columns <- spread_column(value, label)
-  x <- encode_features(
+  x <- as.matrix(encode_features(
     columns, rep(list(levels), length(columns)), names(columns), "covariates"
-  )
+  ))
   check_each_row(
     rowSums(is.na(x)) > 0L, label, "is missing",
     "Covariates must be complete. Columns of X may have missing values."

@@ -101,11 +101,4 @@ take_rows <- function(rows, index) {
 
 #' Which columns carry no information: one value throughout, or all missing
 #' @noRd
-constant_columns <- function(x) {
-  # Two rows clear most columns without a pass over the matrix.
-  constant <- unname(!(x[1L, ] != x[nrow(x), ]) %in% TRUE)
-  constant[constant] <- vapply(which(constant), function(j) {
-    all(is.na(x[, j])) || isTRUE(all(x[, j] == x[1L, j]))
-  }, NA)
-  constant
-}
+constant_columns <- function(x) call_rust("constant", x = x)

@@ -125,11 +125,11 @@ check_text_column <- function(values, n, label) {
   }
 }
 
-#' A double matrix from features; factors become positions in `levels`
+#' A double or packed matrix from features; factors become positions in `levels`
 #' @noRd
 encode_features <- function(features, levels, labels, arg) {
   factors <- which(lengths(levels) > 0L)
-  if (is.matrix(features) && length(factors) > 0L) {
+  if (!is.list(features) && length(factors) > 0L) {
     features <- feature_list(features, seq_along(labels))
   }
   if (is.list(features)) {
@@ -138,7 +138,7 @@ encode_features <- function(features, levels, labels, arg) {
     }
     features <- bind_numeric_columns(features, labels, arg)
   }
-  if (!is.double(features)) storage.mode(features) <- "double"
+  if (!is_packed(features)) features <- pack_dense(features)
   check_no_infinity(features, labels, arg)
   features
 }
@@ -174,12 +174,12 @@ bind_numeric_columns <- function(columns, labels, arg) {
 }
 
 check_no_infinity <- function(x, labels, arg) {
-  # The sum allocates nothing, and is finite for nearly all valid input.
-  if (!is.finite(sum(x, na.rm = TRUE)) && any(is.infinite(x))) {
+  cells <- infinite_cells(x)
+  if (nrow(cells) > 0L) {
     abort_ogbart(c(
       "{.arg {arg}} has infinite values.",
-      x = "Columns: {list_few(labels[colSums(is.infinite(x)) > 0])}.",
-      x = "Rows: {list_few(which(rowSums(is.infinite(x)) > 0))}.",
+      x = "Columns: {list_few(labels[unique(cells[, 2])])}.",
+      x = "Rows: {list_few(sort(unique(cells[, 1])))}.",
       i = "The logarithm of zero is a common cause."
     ))
   }

@@ -1,5 +1,5 @@
 # Whatever holds the user's rows is read into `samples`, a list of
-#   features    a numeric or logical matrix, or a list of columns
+#   features    a numeric, logical or packed matrix, or a list of columns
 #   annotation  a Bioconductor object's table of samples, as a list of columns
 #   n, names    the number of rows and their names (or NULL)
 #   named       whether the features came with names
@@ -52,6 +52,10 @@ as_feature_matrix <- function(x, arg) {
     )
   }
   check_input_size(dim(x), arg)
+  if (inherits(x, "sparseMatrix")) x <- pack_sparse(x)
+  if (is_packed(x)) {
+    return(x)
+  }
   if (!is.matrix(x)) x <- as.matrix(x)
   if (!is.numeric(x) && !is.logical(x)) {
     abort_ogbart(c(

@@ -8,6 +8,9 @@ NULL
 call_rust <- function(routine, ...) {
   result <- switch(routine,
     has_memory = .Call(wrap__rust_has_memory, list(...)),
+    bytes = .Call(wrap__rust_bytes, list(...)),
+    cells = .Call(wrap__rust_cells, list(...)),
+    constant = .Call(wrap__rust_constant, list(...)),
     design = .Call(wrap__rust_design, list(...)),
     release = .Call(wrap__rust_release, list(...)),
     run = .Call(wrap__rust_run, list(...)),

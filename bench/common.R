@@ -105,3 +105,8 @@ summarise_runs <- function(table) {
     median = apply(table, 2, median), most = apply(table, 2, max)
   )
 }
+
+memory_mb <- function(field) {
+  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
+  as.numeric(gsub("\\D", "", line)) / 1024
+}

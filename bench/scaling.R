@@ -4,11 +4,6 @@
 #   Rscript bench/scaling.R
 source("bench/common.R")
 
-memory_mb <- function(field) {
-  line <- grep(field, readLines("/proc/self/status"), value = TRUE)
-  as.numeric(gsub("\\D", "", line)) / 1024
-}
-
 # A process of its own gives each fit a clean peak.
 measure <- function(n, p, threads = 1) {
   parallel::mccollect(parallel::mcparallel({

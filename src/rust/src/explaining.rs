@@ -19,13 +19,13 @@ fn rust_explain(arguments: Robj) -> Robj {
         let players = Players { of_membership: &of_membership, wanted: &wanted };
         let workers =
             &Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
-        let (posterior, reference) = (fit.posterior()?, arguments.matrix("reference")?);
+        let (posterior, reference) = (fit.posterior()?, arguments.predictors("reference")?);
         let background = match arguments.optional("loadings") {
             Some(_) => Some((as_background(&arguments, reference)?, arguments.matrix("effects")?)),
             None => None,
         };
         let explainer = Explainer::new(posterior, background, players, reference, workers)?;
-        let scaled_rows = || explainer.scale(arguments.matrix("x")?, workers);
+        let scaled_rows = || explainer.scale(arguments.predictors("x")?, workers);
         match arguments.text("output")? {
             "shapley_means" => {
                 let x = scaled_rows()?;

@@ -1,7 +1,8 @@
 //! Typed, checked access to R lists and vectors.
 
+use extendr_api::AsTypedSlice;
 use extendr_api::prelude::*;
-use ogbart_core::data::RawMatrix;
+use ogbart_core::data::{Cells, Predictors, RawMatrix};
 use ogbart_core::error::{Error as Failure, Result as Outcome, ensure_memory, filled};
 use ogbart_core::prior::{Hyperparameter, Memberships};
 use ogbart_core::record::Saved;
@@ -81,10 +82,32 @@ impl Fields {
 
     pub fn matrix(&self, name: &str) -> Outcome<RawMatrix<'_>> {
         self.get(name, |value| {
-            let dimensions: Vec<usize> =
-                value.dim()?.iter().map(|extent| extent.0 as usize).collect();
-            let [rows, columns] = dimensions[..] else { return None };
+            let [rows, columns] = extents(value.get_attrib("dim")?)?;
             RawMatrix::new(value.as_real_slice()?, rows, columns).ok()
+        })
+    }
+
+    /// A matrix of numbers or integers, or one that R has packed (see `R/input-packed.R`).
+    pub fn predictors(&self, name: &str) -> Outcome<Predictors<'_>> {
+        self.get(name, |value| {
+            // extendr's slices outlive the handle that they came from. These stay valid because
+            // `value` keeps its attributes alive.
+            let is_packed = value.inherits("ogbart_packed");
+            let part = |name: &str| is_packed.then(|| value.get_attrib(name)).flatten();
+            let cells = if let Some(codes) = part("codes") {
+                Cells::Bytes { codes: codes.as_typed_slice()?, low: part("low")?.as_real()? }
+            } else if let Some(starts) = part("starts") {
+                Cells::Sparse {
+                    starts: starts.as_typed_slice()?,
+                    rows: part("rows")?.as_typed_slice()?,
+                    values: part("values")?.as_typed_slice()?,
+                }
+            } else {
+                let integers = || value.as_integer_slice().map(Cells::Integers);
+                value.as_real_slice().map(Cells::Numbers).or_else(integers)?
+            };
+            let [rows, columns] = extents(part("shape").or_else(|| value.get_attrib("dim"))?)?;
+            Predictors::new(cells, rows, columns).ok()
         })
     }
 
@@ -140,6 +163,11 @@ impl Fields {
             levels,
         })
     }
+}
+
+fn extents(dim: Robj) -> Option<[usize; 2]> {
+    let &[rows, columns] = dim.as_integer_slice()? else { return None };
+    Some([rows.try_into().ok()?, columns.try_into().ok()?])
 }
 
 /// Has `fill` write a new R vector in place.

@@ -8,6 +8,7 @@ mod finding;
 mod memory;
 mod models;
 mod noise;
+mod packing;
 mod predicting;
 mod sampling;
 mod simulating;
@@ -23,6 +24,7 @@ extendr_module! {
     use explaining;
     use memory;
     use noise;
+    use packing;
     use predicting;
     use sampling;
     use simulating;

@@ -1,7 +1,7 @@
 //! Reading stored forests for R.
 
 use extendr_api::prelude::*;
-use ogbart_core::data::RawMatrix;
+use ogbart_core::data::Predictors;
 use ogbart_core::error::{Result as Outcome, ensure_memory};
 use ogbart_core::parallel::Workers;
 use ogbart_core::predict::{
@@ -53,15 +53,15 @@ impl<'a> StoredFit<'a> {
 }
 
 /// Without them, new rows are taken to be scaled already.
-fn training_rows(arguments: &Fields) -> Outcome<Option<RawMatrix<'_>>> {
-    arguments.optional("training").map(|_| arguments.matrix("training")).transpose()
+fn training_rows(arguments: &Fields) -> Outcome<Option<Predictors<'_>>> {
+    arguments.optional("training").map(|_| arguments.predictors("training")).transpose()
 }
 
 pub fn wanted(arguments: &Fields) -> Outcome<Vec<bool>> {
     Ok(arguments.integers("wanted")?.iter().map(|&count| count > 0).collect())
 }
 
-pub fn as_background<'a>(arguments: &'a Fields, x: RawMatrix) -> Outcome<Background<'a>> {
+pub fn as_background<'a>(arguments: &'a Fields, x: Predictors) -> Outcome<Background<'a>> {
     Background::new(arguments.numbers("center")?, arguments.matrix("loadings")?, x.columns)
 }
 
@@ -70,7 +70,7 @@ pub fn as_background<'a>(arguments: &'a Fields, x: RawMatrix) -> Outcome<Backgro
 fn rust_scale(arguments: Robj) -> Robj {
     guarded(|| {
         let arguments = Fields::new(&arguments)?;
-        let (x, levels) = (arguments.matrix("x")?, arguments.unsigned("levels", 0)?);
+        let (x, levels) = (arguments.predictors("x")?, arguments.unsigned("levels", 0)?);
         let training = Training {
             x: training_rows(&arguments)?,
             levels: &levels,
@@ -106,7 +106,7 @@ fn rust_predict(arguments: Robj) -> Robj {
     guarded(|| {
         let arguments = Fields::new(&arguments)?;
         let (fit, clusters) = (StoredFit::new(&arguments)?, cluster_lists(&arguments)?);
-        let x = arguments.matrix("x")?;
+        let x = arguments.predictors("x")?;
         let rows = Rows {
             x,
             linear: Linear {

@@ -30,7 +30,7 @@ fn rust_design(arguments: Robj) -> Robj {
         let workers =
             Workers { threads: arguments.count("threads")?, keep_going: &not_interrupted };
         let design = Design::new(
-            arguments.matrix("x")?,
+            arguments.predictors("x")?,
             &arguments.unsigned("levels", 0)?,
             arguments.number("linear_share")?,
             &workers,

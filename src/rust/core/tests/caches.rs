@@ -13,7 +13,9 @@ use ogbart_core::tree::{StoredTrees, Test, Tree, TreeReader};
 /// The value of the subtree at node `i` for one row, in double precision.
 fn naive_value(tree: &Tree, i: usize, row: usize, design: &Design) -> f64 {
     let Some(rule) = tree.nodes[i].rule else { return tree.nodes[i].value };
-    let x = f64::from(values(design.feature(rule.variable).values)[row]);
+    let x = f64::from(
+        values(design.feature(rule.variable).expand(&mut Default::default()).values)[row],
+    );
     let left = match rule.test {
         _ if x.is_nan() => f64::from(rule.missing_left),
         Test::Cut(cut) => 1.0 / (1.0 + ((x - f64::from(cut)) / tree.bandwidth).exp()),

@@ -1,6 +1,6 @@
 //! Predictions equal a plain reading of the stored trees, in double precision.
 
-use ogbart_core::data::{RawMatrix, Scale};
+use ogbart_core::data::{Predictors, RawMatrix, Scale};
 use ogbart_core::parallel::Workers;
 use ogbart_core::predict::{Clusters, Linear, Output, Posterior, Predictor, Rows, StoredForests};
 use ogbart_core::random::Rng;
@@ -50,11 +50,11 @@ fn each_link_has_its_own_trees_and_its_clusters() {
             _ => rng.random(),
         })
         .collect();
-    let x = RawMatrix::new(&values, ROWS, 3).unwrap();
+    let x = Predictors::from(RawMatrix::new(&values, ROWS, 3).unwrap());
     let (mut scaled, mut scale) = (vec![vec![0.0; ROWS]; 3], Scale::default());
     for (j, scaled) in scaled.iter_mut().enumerate() {
-        scale.fit(x.column(j), LEVELS[j], 0.0);
-        scale.apply(x.column(j), scaled);
+        scale.fit(&x.column(j), LEVELS[j], 0.0);
+        scale.apply(&x.column(j), scaled);
     }
     let of_row: Vec<i32> = (0..ROWS).map(|i| [1, 2, i32::MIN][i % 3]).collect();
     let intercepts: Vec<f64> = (0..2 * DRAWS).map(|_| rng.random()).collect();

@@ -35,7 +35,8 @@ fn reader<'a>(trees: &'a StoredTrees, problem: &'a Problem) -> TreeReader<'a> {
 
 fn predict(trees: TreeReader, trees_per_forest: usize) -> Result<[f64; 2]> {
     let x =
-        RawMatrix::new(&[1.0, 2.0, 1.0, 2.0, 1.0, f64::NAN, 1.0, 2.0, 1.0, 2.0, 1.0, 4.0], 2, 6)?;
+        RawMatrix::new(&[1.0, 2.0, 1.0, 2.0, 1.0, f64::NAN, 1.0, 2.0, 1.0, 2.0, 1.0, 4.0], 2, 6)?
+            .into();
     let coefficients = RawMatrix::new(&[], DRAWS, 0)?;
     let forests = StoredForests { trees, trees_per_forest, links: 1, link: 0 };
     let posterior = Posterior { forests, training: Some(x), linear_share: 0.0 };

@@ -5,7 +5,7 @@ use faer::{Accum, Mat, MatRef, Par, Side};
 use rand::SeedableRng;
 
 use super::Design;
-use crate::column;
+use crate::column::{self, Column};
 use crate::error::{Error, Result, ensure_memory};
 use crate::random::{Rng, normal};
 
@@ -31,7 +31,8 @@ impl Components {
         let (rows, variables) = (design.rows, design.variables());
         let width = (wanted + SPARE).min(rows).min(variables);
         ensure_memory(4 * (rows * (PANEL + 4 * width) + 3 * variables * width))?;
-        let center: Vec<f64> = (0..variables).map(|j| mean(scaled(design, j))).collect();
+        let scratch = &mut Column::default();
+        let center: Vec<f64> = (0..variables).map(|j| mean(scaled(design, j, scratch))).collect();
         let mut panel = Mat::zeros(rows, PANEL);
         let mut across = Mat::<f32>::zeros(variables, width);
         // Sets `across` to X' times `within`, and returns X times that.
@@ -42,7 +43,9 @@ impl Components {
                 let count = PANEL.min(variables - first);
                 for (k, j) in (first..first + count).enumerate() {
                     let (is_numeric, center) = (design.levels[j] == 0, center[j] as f32);
-                    for (out, &x) in panel.col_as_slice_mut(k).iter_mut().zip(scaled(design, j)) {
+                    for (out, &x) in
+                        panel.col_as_slice_mut(k).iter_mut().zip(scaled(design, j, scratch))
+                    {
                         *out = if is_numeric && !x.is_nan() { x - center } else { 0.0 };
                     }
                 }
@@ -68,8 +71,8 @@ impl Components {
     }
 }
 
-fn scaled(design: &Design, variable: usize) -> &[f32] {
-    &column::values(design.feature(variable as u32).values)[..design.rows]
+fn scaled<'a>(design: &'a Design, variable: usize, scratch: &'a mut Column) -> &'a [f32] {
+    &column::values(design.feature(variable as u32).expand(scratch).values)[..design.rows]
 }
 
 fn mean(values: &[f32]) -> f64 {

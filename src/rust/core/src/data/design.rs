@@ -1,6 +1,7 @@
 //! The training predictors, scaled once and shared by all chains.
 
-use super::{Feature, RawMatrix, Scale, check_levels};
+use super::packed::{Packed, Source};
+use super::{Feature, Predictors, Scale, check_levels};
 use crate::column::{self, Block, Column, blocks_for};
 use crate::error::{Result, ensure, ensure_memory, filled};
 use crate::kernels::{PANEL, PanelRow, scan};
@@ -17,7 +18,9 @@ pub struct Design {
     pub rows: usize,
     /// Per variable: the number of levels of a factor, or zero.
     pub levels: Vec<u32>,
+    /// The scaled variables are in `packed` if X is compact, and in `columns` otherwise.
     columns: Vec<Block>,
+    packed: Vec<Packed>,
     has_missing: Vec<bool>,
     /// An 8-bit copy for scoring, in which missing values are zero.
     panels: Vec<PanelRow>,
@@ -26,26 +29,38 @@ pub struct Design {
 }
 
 impl Design {
-    pub fn new(x: RawMatrix, levels: &[u32], linear_share: f64, workers: &Workers) -> Result<Self> {
+    pub fn new(
+        x: Predictors,
+        levels: &[u32],
+        linear_share: f64,
+        workers: &Workers,
+    ) -> Result<Self> {
         ensure(x.rows > 0 && x.columns > 0, "there are no predictors")?;
         check_levels(levels, x.columns)?;
         let blocks = blocks_for(x.rows);
         let panel_count = x.columns.div_ceil(PANEL);
-        let mut columns = filled(Block::default(), blocks * x.columns)?;
+        let plain = if x.is_compact() { 0 } else { x.columns };
+        let mut columns = filled(Block::default(), blocks * plain)?;
         let mut panels = filled(PanelRow([0; PANEL]), panel_count * x.rows)?;
         let threads = workers.threads.min(panel_count);
-        ensure_memory(threads * x.rows * Scale::BYTES_PER_ROW + 64 * x.columns)?;
+        ensure_memory(threads * x.rows * Scale::BYTES_PER_ROW + 256 * x.columns)?;
 
-        let tasks = columns.chunks_mut(blocks * PANEL).zip(panels.chunks_mut(x.rows));
-        let has_missing = workers.map(tasks.enumerate(), |(p, (columns, panel)), signal| {
+        let mut shares = columns.chunks_mut(blocks * PANEL);
+        let tasks =
+            panels.chunks_mut(x.rows).map(|panel| (shares.next().unwrap_or_default(), panel));
+        let parts = workers.map(tasks.enumerate(), |(p, (columns, panel)), signal| {
             let mut scale = Scale::default();
-            let mut has_missing = Vec::with_capacity(PANEL);
-            for (lane, column) in columns.chunks_mut(blocks).enumerate() {
+            let (mut has_missing, mut packed) = (Vec::with_capacity(PANEL), Vec::new());
+            let (mut columns, mut spare) = (columns.chunks_mut(blocks), column::zeros(x.rows));
+            for (lane, j) in (p * PANEL..x.columns).take(PANEL).enumerate() {
                 signal.check()?;
-                let j = p * PANEL + lane;
-                let ranks = &mut column::values_mut(column)[..x.rows];
-                scale.fit(x.column(j), levels[j], linear_share);
-                scale.apply_to_training(x.column(j), ranks);
+                let ranks = &mut column::values_mut(columns.next().unwrap_or(&mut spare))[..x.rows];
+                let values = x.column(j);
+                scale.fit(&values, levels[j], linear_share);
+                scale.apply_to_training(&values, ranks);
+                if x.is_compact() {
+                    packed.push(Packed::new(x, j, ranks)?);
+                }
                 let (middle, step) = match f64::from(levels[j]) - 1.0 {
                     ..0.0 => (0.5, 1.0),
                     last => (0.5 * last as f32, (2.0 * SCAN_NODE / last) as f32),
@@ -53,12 +68,21 @@ impl Design {
                 quantise(ranks.iter().map(|value| (value - middle) * step), lane, panel);
                 has_missing.push(ranks.iter().any(|rank| rank.is_nan()));
             }
-            Ok(has_missing)
+            Ok((has_missing, packed))
         })?;
 
-        let has_missing = has_missing.concat();
+        let (has_missing, packed): (Vec<_>, Vec<_>) = parts.into_iter().unzip();
+        let (has_missing, packed) = (has_missing.concat(), packed.into_iter().flatten().collect());
         let variances = variances(&panels, x.rows);
-        Ok(Self { rows: x.rows, levels: levels.to_vec(), columns, has_missing, panels, variances })
+        Ok(Self {
+            rows: x.rows,
+            levels: levels.to_vec(),
+            columns,
+            packed,
+            has_missing,
+            panels,
+            variances,
+        })
     }
 
     /// A rough count of the nanoseconds that scoring every variable takes.
@@ -71,12 +95,13 @@ impl Design {
     }
 
     #[inline]
-    pub fn feature(&self, variable: u32) -> Feature<'_> {
+    pub fn feature(&self, variable: u32) -> Source<'_> {
         let (j, blocks) = (variable as usize, blocks_for(self.rows));
-        Feature {
-            values: &self.columns[j * blocks..(j + 1) * blocks],
-            has_missing: self.has_missing[j],
+        let has_missing = self.has_missing[j];
+        if let Some(packed) = self.packed.get(j) {
+            return Source::Packed(packed, has_missing);
         }
+        Source::Ready(Feature { values: &self.columns[j * blocks..(j + 1) * blocks], has_missing })
     }
 
     /// A column with one element per variable, as [`Self::score`] needs.

@@ -2,10 +2,14 @@
 
 mod components;
 mod design;
+mod packed;
+mod predictors;
 mod ranks;
 
 pub use components::Components;
 pub use design::{Design, SCAN_NODE, SCAN_SCALE};
+pub use packed::Source;
+pub use predictors::{Cells, Predictors, to_byte};
 pub use ranks::Scale;
 
 use crate::column::Block;

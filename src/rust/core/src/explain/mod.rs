@@ -18,7 +18,7 @@ use product::{Path, Product, Set};
 use slopes::{Part, Slopes};
 
 use crate::column::{self, Block};
-use crate::data::RawMatrix;
+use crate::data::{Predictors, RawMatrix};
 use crate::error::{Result, ensure, ensure_memory, reserve};
 use crate::parallel::{Signal, Workers};
 use crate::predict::{Background, Features, Forests, Posterior, Training};
@@ -55,7 +55,7 @@ impl<'a> Explainer<'a> {
         posterior: Posterior<'a>,
         background: Option<(Background<'a>, RawMatrix)>,
         players: Players<'a>,
-        reference: RawMatrix,
+        reference: Predictors,
         workers: &Workers,
     ) -> Result<Self> {
         let Players { of_membership, wanted } = players;
@@ -96,7 +96,7 @@ impl<'a> Explainer<'a> {
     }
 
     /// Scales the rows that are to be explained.
-    pub fn scale(&self, x: RawMatrix, workers: &Workers) -> Result<Features> {
+    pub fn scale(&self, x: Predictors, workers: &Workers) -> Result<Features> {
         Features::new(self.training, x, self.used.iter().copied(), workers)
     }
 

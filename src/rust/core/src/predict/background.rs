@@ -4,7 +4,7 @@ use faer::linalg::matmul::matmul;
 use faer::{Accum, Mat, MatMut, Par};
 
 use super::Training;
-use crate::data::{RawMatrix, Scale};
+use crate::data::{Predictors, RawMatrix, Scale};
 use crate::error::{Result, ensure, ensure_memory};
 use crate::parallel::{Signal, Workers};
 
@@ -43,7 +43,7 @@ impl<'a> Background<'a> {
     pub fn scores(
         &self,
         training: Training,
-        x: RawMatrix,
+        x: Predictors,
         out: &mut [f64],
         workers: &Workers,
     ) -> Result<()> {
@@ -56,7 +56,7 @@ impl<'a> Background<'a> {
             for (k, j) in (first..first + count).enumerate() {
                 signal.check()?;
                 let values = values.col_as_slice_mut(k);
-                training.scale(j, x.column(j), &mut scale, values);
+                training.scale(j, &x.column(j), &mut scale, values);
                 values.iter_mut().for_each(|value| *value = self.centered(j, *value));
             }
             let loadings =

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use crate::column::{self, BLOCK, Block, Column, blocks_for};
-use crate::data::{Feature, RawMatrix, Scale};
+use crate::data::{Feature, Predictors, Scale};
 use crate::error::{Result, ensure, ensure_memory, filled};
 use crate::parallel::{Signal, Workers};
 
@@ -11,7 +11,7 @@ use crate::parallel::{Signal, Workers};
 #[derive(Clone, Copy)]
 pub struct Training<'a> {
     /// `None` if new rows come already scaled.
-    pub x: Option<RawMatrix<'a>>,
+    pub x: Option<Predictors<'a>>,
     pub levels: &'a [u32],
     pub linear_share: f64,
 }
@@ -26,7 +26,7 @@ impl Features {
     /// Scales the `used` columns of `x`.
     pub fn new(
         training: Training,
-        x: RawMatrix,
+        x: Predictors,
         used: impl Iterator<Item = u32>,
         workers: &Workers,
     ) -> Result<Self> {
@@ -44,7 +44,7 @@ impl Features {
                 signal.check()?;
                 let mut scaled = filled(Block::default(), blocks_for(x.rows))?;
                 let values = column::values_mut(&mut scaled);
-                training.scale(j, x.column(j), &mut scale, values);
+                training.scale(j, &x.column(j), &mut scale, values);
                 let has_missing = values.iter().any(|value| value.is_nan());
                 *slot = Some((scaled.into(), has_missing));
             }
@@ -68,7 +68,7 @@ impl Features {
 
 impl Training<'_> {
     /// Checks that `x` can be scaled.
-    pub fn check(&self, x: RawMatrix, workers: &Workers) -> Result<()> {
+    pub fn check(&self, x: Predictors, workers: &Workers) -> Result<()> {
         let training = self.x.unwrap_or(x);
         ensure(
             [x.columns, training.columns] == [self.levels.len(); 2],
@@ -82,8 +82,9 @@ impl Training<'_> {
         let Some(training) = self.x else {
             return out.iter_mut().zip(values).for_each(|(out, &value)| *out = value as f32);
         };
-        scale.fit(training.column(j), self.levels[j], self.linear_share);
-        if std::ptr::eq(values, training.column(j)) {
+        let training = training.column(j);
+        scale.fit(&training, self.levels[j], self.linear_share);
+        if values.iter().map(|x| x.to_bits()).eq(training.iter().map(|x| x.to_bits())) {
             scale.apply_to_training(values, out);
         } else {
             scale.apply(values, out);
@@ -93,7 +94,7 @@ impl Training<'_> {
     /// Fills `out` with the `wanted` columns of `x`, scaled, and zeros elsewhere.
     pub fn scale_all(
         &self,
-        x: RawMatrix,
+        x: Predictors,
         wanted: &[bool],
         out: &mut [f64],
         workers: &Workers,
@@ -102,7 +103,7 @@ impl Training<'_> {
         let fill = |(j, out): (usize, &mut [f64]), _: &Signal| {
             let mut scaled = filled(0.0, x.rows)?;
             if wanted.get(j) == Some(&true) {
-                self.scale(j, x.column(j), &mut Scale::default(), &mut scaled);
+                self.scale(j, &x.column(j), &mut Scale::default(), &mut scaled);
             }
             out.iter_mut().zip(scaled).for_each(|(out, value)| *out = f64::from(value));
             Ok(())

@@ -20,7 +20,7 @@ use terms::Terms;
 pub use terms::{Clusters, Linear};
 
 use crate::column::{self, Block, Column};
-use crate::data::RawMatrix;
+use crate::data::Predictors;
 use crate::error::Result;
 use crate::kernels::normal_cdf;
 use crate::parallel::{Signal, Workers};
@@ -33,7 +33,7 @@ const BATCH: usize = 16;
 pub struct Posterior<'a> {
     pub forests: StoredForests<'a>,
     /// `None` if new rows come already scaled.
-    pub training: Option<RawMatrix<'a>>,
+    pub training: Option<Predictors<'a>>,
     pub linear_share: f64,
 }
 
@@ -58,7 +58,7 @@ pub enum Output {
 
 /// New rows.
 pub struct Rows<'a> {
-    pub x: RawMatrix<'a>,
+    pub x: Predictors<'a>,
     pub linear: Linear<'a>,
     pub clusters: Vec<Clusters<'a>>,
     pub shift: &'a [f64],

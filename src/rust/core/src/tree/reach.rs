@@ -6,7 +6,7 @@ use std::mem::take;
 
 use super::nodes::{Node, Rule, Test, Tree};
 use crate::column::{Block, Column};
-use crate::data::Feature;
+use crate::data::Source;
 use crate::error::{Result, filled};
 use crate::kernels::{add_scaled, split_by_cut, split_by_levels};
 
@@ -15,13 +15,20 @@ pub struct ReachCache {
     /// How many nodes use each column. The root's count starts too high ever to reach zero.
     users: Vec<u32>,
     free: Vec<u32>,
+    /// Where a packed variable is expanded.
+    expanded: Column,
 }
 
 impl ReachCache {
     /// `root` is what reaches the root: the square root of each row's weight, and zero in the
     /// padding. Every sum over rows is thereby weighted at no cost.
     pub fn new(root: Column) -> Self {
-        Self { columns: vec![root], users: vec![u32::MAX / 2], free: Vec::new() }
+        Self {
+            columns: vec![root],
+            users: vec![u32::MAX / 2],
+            free: Vec::new(),
+            expanded: Column::default(),
+        }
     }
 
     pub fn columns(&self) -> &[Column] {
@@ -38,7 +45,7 @@ impl ReachCache {
     pub fn attach<'a>(
         &mut self,
         tree: &mut Tree,
-        feature: impl Fn(&Rule) -> Feature<'a>,
+        feature: impl Fn(&Rule) -> Source<'a>,
     ) -> Result<()> {
         for i in 0..tree.nodes.len() {
             let node = tree.nodes[i];
@@ -76,7 +83,7 @@ impl ReachCache {
     pub fn evaluate<'a>(
         &mut self,
         tree: &mut Tree,
-        feature: impl Fn(&Rule) -> Feature<'a>,
+        feature: impl Fn(&Rule) -> Source<'a>,
         total: &mut [Block],
     ) -> Result<()> {
         self.attach(tree, feature)?;
@@ -99,11 +106,12 @@ impl ReachCache {
     }
 
     #[inline]
-    fn split(&mut self, rule: &Rule, x: Feature, bandwidth: f64, parent: u32, children: [u32; 2]) {
+    fn split(&mut self, rule: &Rule, x: Source, bandwidth: f64, parent: u32, children: [u32; 2]) {
         let [left_index, right_index] = children.map(|child| child as usize);
         let mut left = take(&mut self.columns[left_index]);
         let mut right = take(&mut self.columns[right_index]);
         let (parent, outputs) = (&self.columns[parent as usize], [&mut *left, &mut *right]);
+        let x = x.expand(&mut self.expanded);
         match rule.test {
             Test::Cut(cut) => {
                 let missing_left = x.has_missing.then_some(rule.missing_left);

@@ -53,8 +53,13 @@ impl Problem {
             LEVELS.len(),
         );
         Self {
-            design: Design::new(RawMatrix::new(&x, ROWS, 6).unwrap(), &LEVELS, 0.5, &workers)
-                .unwrap(),
+            design: Design::new(
+                RawMatrix::new(&x, ROWS, 6).unwrap().into(),
+                &LEVELS,
+                0.5,
+                &workers,
+            )
+            .unwrap(),
             groups: GroupPrior::new(
                 memberships.unwrap(),
                 [Exponential { mean: 2.0 }, Exponential { mean: 3.0 }],

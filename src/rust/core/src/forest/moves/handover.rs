@@ -8,7 +8,7 @@ use std::mem::{replace, swap};
 use super::candidates::{Candidates, Label};
 use super::profile::Profile;
 use crate::column::{self, Column};
-use crate::data::{Design, Feature, MAX_LEVELS};
+use crate::data::{Design, Feature, MAX_LEVELS, Source};
 use crate::error::Result;
 use crate::forest::state::State;
 use crate::kernels::difference;
@@ -130,7 +130,7 @@ impl Handover {
         let design = state.design;
         let polynomials = self.profile.fit(self.levels, |probe, log_likelihood| {
             let feature = |rule: &Rule| match rule.membership {
-                ON_OFFER => Feature { values: probe, has_missing: false },
+                ON_OFFER => Source::Ready(Feature { values: probe, has_missing: false }),
                 _ => design.feature(rule.variable),
             };
             self.fit.copy_from_slice(&self.rest);
