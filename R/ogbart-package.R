@@ -4,10 +4,10 @@
 #' * **Groups** can come from [read_gmt()]; [group_audit()] says how they
 #'   matched the data.
 #' * **Find what matters** with [inclusion()], and choose with error control by
-#'   [selected()]. [attribution()], [interactions()] and [partial_dependence()]
-#'   say more about how it matters.
+#'   [selected()]. [effect_sizes()], [attribution()], [interactions()] and
+#'   [partial_dependence()] say more about how it matters.
 #' * **Predict** with [predict()][predict.ogbart], and measure the predictions
-#'   with [cv_ogbart()].
+#'   with [cv_ogbart()]. [shapley()] explains them one by one.
 #' * **Choose a prior** with [ogbart_prior()], and see what it implies with
 #'   [prior_size()], [prior_correlation()] and [rogdirichlet()].
 #' * **Data** to try it on come from [simulate_grouped()] and

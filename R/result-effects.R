@@ -16,6 +16,8 @@
 #' A group has no direction, so its effect is the share of the link's variance
 #' that its branches explain, given that it is included.
 #'
+#' Like all findings, these come from the model without a background.
+#'
 #' @inheritParams inclusion
 #' @param ... Must be empty.
 #' @param interval The probability that the interval holds.

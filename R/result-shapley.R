@@ -59,10 +59,10 @@ shapley <- function(fit, newdata = NULL, level = "variable", ...,
   if (!is.null(interval)) check_number(interval, 0, 1, open = TRUE)
   explainer <- new_explainer(fit, level, check_limit(rows))
   rows <- rows_to_predict(fit, newdata, covariates, offset, assay, rescale)
+  cells <- 4 * nrow(explainer$info) * n_links(fit)
+  if (!is.null(interval)) cells <- 3 * (cells + n_draws(fit))
   check_memory(
-    (if (is.null(interval)) 4 else 10) *
-      nrow(rows$x) * nrow(explainer$info) * n_links(fit),
-    "the Shapley values", "Explain fewer rows at a time."
+    cells * nrow(rows$x), "the Shapley values", "Explain fewer rows at a time."
   )
   over_links <- function(compute, ...) {
     values <- lapply(seq_len(n_links(fit)), function(link) {
@@ -172,17 +172,12 @@ additive_parts <- function(explainer, link, rows) {
   })
   clusters <- unlist(lapply(terms, `[[`, "clusters"))
   intercepts <- Map(function(cluster, term) {
-    # A cluster that the fit has not seen takes a last intercept, of zero.
-    effects <- cbind(term_draws(fit, term, link) * fit$scaling$scale, 0)
-    columns <- function(rows) {
-      codes <- as.integer(rows$clusters[[cluster]])
-      replace(codes, is.na(codes), ncol(effects))
+    at <- function(rows, summarise) {
+      found <- intercepts_at(fit, term, rows$clusters[[cluster]], link)
+      effects <- summarise(found$intercepts * fit$scaling$scale)
+      effects[, found$of_row, drop = FALSE]
     }
-    function(summarise) {
-      effects <- summarise(effects)
-      effects[, columns(rows), drop = FALSE] -
-        rowMeans(effects[, columns(reference), drop = FALSE])
-    }
+    function(summarise) at(rows, summarise) - rowMeans(at(reference, summarise))
   }, unname(clusters), names(clusters))
   offset <- if (!is.null(rows$offset)) {
     list(`(offset)` = linear(matrix(1), function(rows) cbind(rows$offset)))

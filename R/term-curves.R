@@ -10,7 +10,8 @@ curve_terms <- function(fit) {
     return(NULL)
   }
   basis <- function(rows) {
-    straight <- cbind(1, centre_covariates(rows$covariates, fit$scaling))
+    centred <- centre_covariates(rows$covariates, fit$scaling)
+    straight <- cbind(rep(1, nrow(centred)), centred)
     waves <- cosines(rows$covariates, curves$knots)
     (waves - straight %*% curves$straight) * curves$unit
   }

@@ -50,6 +50,8 @@ with \code{\link[=partial_dependence]{partial_dependence()}}.
 
 A group has no direction, so its effect is the share of the link's variance
 that its branches explain, given that it is included.
+
+Like all findings, these come from the model without a background.
 }
 \examples{
 set.seed(1)

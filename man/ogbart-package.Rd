@@ -15,10 +15,10 @@ and \link[=plot.ogbart]{plot()}, and run it for longer with \code{\link[=extend]
 \item \strong{Groups} can come from \code{\link[=read_gmt]{read_gmt()}}; \code{\link[=group_audit]{group_audit()}} says how they
 matched the data.
 \item \strong{Find what matters} with \code{\link[=inclusion]{inclusion()}}, and choose with error control by
-\code{\link[=selected]{selected()}}. \code{\link[=attribution]{attribution()}}, \code{\link[=interactions]{interactions()}} and \code{\link[=partial_dependence]{partial_dependence()}}
-say more about how it matters.
+\code{\link[=selected]{selected()}}. \code{\link[=effect_sizes]{effect_sizes()}}, \code{\link[=attribution]{attribution()}}, \code{\link[=interactions]{interactions()}} and
+\code{\link[=partial_dependence]{partial_dependence()}} say more about how it matters.
 \item \strong{Predict} with \link[=predict.ogbart]{predict()}, and measure the predictions
-with \code{\link[=cv_ogbart]{cv_ogbart()}}.
+with \code{\link[=cv_ogbart]{cv_ogbart()}}. \code{\link[=shapley]{shapley()}} explains them one by one.
 \item \strong{Choose a prior} with \code{\link[=ogbart_prior]{ogbart_prior()}}, and see what it implies with
 \code{\link[=prior_size]{prior_size()}}, \code{\link[=prior_correlation]{prior_correlation()}} and \code{\link[=rogdirichlet]{rogdirichlet()}}.
 \item \strong{Data} to try it on come from \code{\link[=simulate_grouped]{simulate_grouped()}} and

@@ -43,3 +43,23 @@ brute_shapley <- function(fit, x, players) {
     gains %*% (1 / (n * choose(n - 1, rowSums(sets[without, ]))))
   })
 }
+
+# A small fit whose data favour the background: every variable has an effect.
+dense_fit <- local({
+  fit <- NULL
+  function() {
+    if (is.null(fit)) {
+      withr::local_seed(4)
+      n <- 50
+      shared <- matrix(rnorm(n * 3), n)
+      x <- shared[, rep(1:3, 30)] + matrix(rnorm(n * 90, sd = 2), n)
+      colnames(x) <- paste0("g", 1:90)
+      y <- rowMeans(x) + 0.1 * x[, 1]
+      x[c(2, 7), 1:2] <- NA
+      groups <- list(a = 1:30, b = 31:60, c = 61:90)
+      fit <<- quick_fit(x, y > 0, groups, draws = 20)
+      if (is.null(fit$background)) stop("The data must favour the background.")
+    }
+    fit
+  }
+})

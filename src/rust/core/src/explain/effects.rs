@@ -1,4 +1,4 @@
-//! A player's effect in each draw that includes it.
+//! What a player's branches do in each draw that includes it.
 
 use super::{Explainer, Measure};
 use crate::column::{self, Block};
@@ -57,9 +57,7 @@ impl Explainer<'_> {
             let mut found = Occurrences::default();
             let sites = (&sites[..], &[player as u32][..]);
             let at = (x, &(0..x.rows));
-            let dense = self.dense_part(player, at)?;
             self.for_each_draw(sites, measure, at, signal, |draw, values| {
-                dense.add(Some(draw), values);
                 found.draws.push(draw as u32);
                 summarise(draw, values, &mut found.values);
             })?;
