@@ -30,6 +30,7 @@
 #' | `balanced_deviance` | probit | see `balance` | lower |
 #' | `concordance` | survival | Harrell's C of the median times | higher |
 #' | `concordance` | ordinal | the same, of the expected classes | higher |
+#' | `accuracy` | multiclass | share of rows called rightly | higher |
 #' | `brier` | classes | mean squared error of the probabilities | lower |
 #' | `brier` | survival | the same, averaged over `times` | lower |
 #'

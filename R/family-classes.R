@@ -3,6 +3,9 @@
 MOST_CLASSES <- 100L
 
 class_response <- function(family, y) {
+  check_each_row(
+    trimws(y) == "", "y", "is blank", "Remove rows whose class is missing."
+  )
   classes <- sort(unique(y), method = "radix")
   new_response(family, match(y, classes) - 1, labels = classes)
 }

@@ -5,6 +5,7 @@ families <- function() {
     probit = probit_family(),
     gaussian = gaussian_family(),
     ordinal = ordinal_family(),
+    multiclass = multiclass_family(),
     survival = survival_family()
   )
   made_once$families
@@ -28,8 +29,8 @@ choose_family <- function(y, name) {
   if (is.factor(y) || is.character(y)) {
     classes <- sort(unique(y)) # nolint: object_usage_linter.
     abort_ogbart(c(
-      "{.arg y} has {length(classes)} classes: {list_few(classes)}.",
-      i = "Compare two classes, or pass numbers if {.arg y} is a measurement."
+      "{.arg y} has too many classes, {length(classes)}: {list_few(classes)}.",
+      i = "Merge the rare ones, or pass numbers if {.arg y} is a measurement."
     ))
   }
   abort_ogbart(paste(

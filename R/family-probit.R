@@ -71,10 +71,6 @@ event_phrase <- function(response) {
 }
 
 binary_response <- function(y, event, ...) {
-  if (is.factor(y)) {
-    y <- factor(y)
-    check_each_row(is.na(y), "y", "is missing")
-  }
   classes <- sort(unique(y))
   check_varies(list(y = match(y, classes) - 1, labels = classes), "`y`")
   if (event_position(event, classes) == 1L) classes <- rev(classes)

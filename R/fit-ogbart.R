@@ -14,8 +14,8 @@
 #'   `Matrix`. Or a `SummarizedExperiment`, `ExpressionSet` or limma `EList`,
 #'   with genes in rows. A factor is one variable. Values may be missing: each
 #'   rule learns which way they go.
-#' @param y The response: numeric, any two-valued vector, an ordered factor, or
-#'   a right-censored [survival::Surv()].
+#' @param y The response: numeric, any two-valued vector, a factor of more
+#'   classes (ordered or not), or a right-censored [survival::Surv()].
 #' @param groups The groups, which may overlap: a list of column names or
 #'   positions, one label per column, a groups by variables incidence matrix, a
 #'   long data frame, the path of a GMT file, or a `GeneSetCollection`. With
@@ -24,9 +24,9 @@
 #' @param formula,data A formula such as `y ~ .`, and the data that it names.
 #' @param ... For the formula method, arguments of the default method. Anything
 #'   else is an error.
-#' @param family `"gaussian"`, `"probit"`, `"ordinal"` (cumulative probit) or
-#'   `"survival"` (a log-normal accelerated failure time model). By default it
-#'   is read from `y`.
+#' @param family `"gaussian"`, `"probit"`, `"ordinal"` (cumulative probit),
+#'   `"multiclass"` (a forest for each class) or `"survival"` (a log-normal
+#'   accelerated failure time model). By default it is read from `y`.
 #' @param event The value of a binary `y` that counts as the event; by default
 #'   the larger value or second level. A character `y` needs it.
 #' @param assay Which assay of `X` to use, if it has several.
@@ -37,10 +37,10 @@
 #'   hold random intercepts, spelt as in lme4: `~ age + (1 | patient)`,
 #'   `(1 | site/patient)` or `(1 | site:patient)`. So may the main formula.
 #' @param weights Positive weights. For Gaussian and survival responses a row's
-#'   variance is divided by its weight. For a binary response a weight is a
+#'   variance is divided by its weight. When `y` is a class a weight is a
 #'   whole number, which counts identical rows.
 #' @param offset A known term added to the trees' sum: in the units of `y`, of
-#'   the probit index, or of log time.
+#'   the probit index, or of log time. Unordered classes can have none.
 #' @param ungrouped What to do with columns that are in no group: make each a
 #'   `"singleton"` group, `"pool"` them in one, or `"drop"` them.
 #' @param sampler `"collapsed"`, or `"gibbs"` for Algorithm 1 of the paper,

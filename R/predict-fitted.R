@@ -6,6 +6,9 @@
 #' * `residuals()` is the response less the fitted value, with a probit event
 #'   counted as 1. For survival it is the log time less its posterior mean, so
 #'   a censored row's residual is a lower bound. Weights do not scale it.
+#'   For ordered classes it is the probability of a lower class than the row's,
+#'   less that of a higher one. For unordered ones it is the probability of any
+#'   other class.
 #' * `sigma()` is the posterior mean of the noise standard deviation of a row
 #'   that is no outlier, at unit weight: in the units of `y`, or of log time.
 #'   With classes it is fixed at 1.
@@ -17,7 +20,8 @@
 #' @param ... Must be empty.
 #' @param use.fallback Ignored. Base R passes it to `nobs()`.
 #' @return A numeric vector with a value for each training row (`fitted()`,
-#'   `residuals()`) or covariate (`coef()`), or one number.
+#'   `residuals()`) or covariate (`coef()`), or one number. With three or more
+#'   classes, `fitted()` has a column for each.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(300), 60)

@@ -18,6 +18,14 @@ link_draws <- function(fit, rows) {
   structure(draws, dim = link_dim(fit, nrow(rows$x)))
 }
 
+#' Draws by rows and links, less what several links share, which has no effect
+#' @noRd
+link_contrasts <- function(fit, rows) {
+  link <- link_draws(fit, rows)
+  if (n_links(fit) > 1L) link <- link - c(rowMeans(link, dims = 2L))
+  matrix(link, n_draws(fit))
+}
+
 #' Each row's posterior mean of the link, or of its normal probability; a column
 #' for each link if there are several
 #' @noRd

@@ -9,10 +9,19 @@
 #' | --- | --- | --- |
 #' | Gaussian | mean of `y` | the same |
 #' | probit | probability of the event | probit index |
+#' | ordinal | probability of each class | probit index |
+#' | multiclass | probability of each class | each class's link |
 #' | survival | median time | mean log time |
 #'
 #' Predictions are posterior means, except for the median time, which is where
 #' the predicted survival curve crosses one half.
+#'
+#' An ordinal `y` is at most class `k` with probability
+#' `pnorm(cutpoint[k] - link)`, and the first cutpoint is 0. A multiclass `y` is
+#' the class whose link is the largest once each has standard normal noise, so
+#' only the differences between links matter.
+#'
+#' Prediction intervals and survival curves allow for outliers if the fit does.
 #'
 #' @param object A fit from [ogbart()].
 #' @param newdata New rows, in any form that [ogbart()] takes, or a vector for
@@ -21,7 +30,7 @@
 #'   for the training rows, with their covariates, offset and weights.
 #' @param type What to predict:
 #'   * `"response"` or `"link"`: see the table of scales.
-#'   * `"class"` (probit): the more probable label, in the type that `y` had.
+#'   * `"class"` (classes): the most probable label, in the type that `y` had.
 #'   * `"draws"`: every posterior draw on the response scale, without noise.
 #'   * `"survival"` (survival): the probability of surviving past `times`.
 #' @param interval `"none"`; `"credible"` (or `"confidence"`, as in base R) for
@@ -34,8 +43,8 @@
 #'   has them.
 #' @param weights Positive weights, one for each row or one for all, that
 #'   divide the noise variance. Prediction intervals and survival curves for
-#'   `newdata` need them if the fit was weighted. They play no part in probit
-#'   predictions.
+#'   `newdata` need them if the fit was weighted. They play no part in the
+#'   prediction of classes.
 #' @param assay The assay to use, if `newdata` holds several.
 #' @param rescale For a cohort from another platform. By default it is an error
 #'   if most of 20 or more columns are not on the training scale. `"ranks"`
@@ -50,6 +59,10 @@
 #'   For `type = "draws"`, a draws by rows matrix with the first chain's draws
 #'   first. For `type = "survival"`, a rows by times matrix or, with an
 #'   `interval`, an array whose third dimension is `fit`, `lwr` and `upr`.
+#'
+#'   Three or more classes take the place of those times: the result is a rows
+#'   by classes matrix, with the levels as column names. Draws then have a third
+#'   dimension for the classes.
 #' @seealso [fitted.ogbart()], [partial_dependence()], and [cv_ogbart()] to
 #'   measure how good the predictions are.
 #' @examples

@@ -18,7 +18,8 @@ generics::augment
 #' @return A data frame with the added columns `.fitted` (on the response
 #'   scale), `.lower` and `.upper` (with an `interval`) and `.resid` (see
 #'   [residuals.ogbart()]) for training rows, and for new rows that hold the
-#'   response of the fit's formula.
+#'   response of the fit's formula. With three or more classes the first three
+#'   come once for each, as in `.fitted_low`.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(300), 60)

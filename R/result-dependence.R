@@ -32,7 +32,8 @@
 #' @param conditional Whether to use only the draws that include all of
 #'   `variables`.
 #' @return A data frame of class `ogbart_dependence`: a column for each
-#'   variable, then the posterior mean `fit` and the band `lwr` and `upr`. Its
+#'   variable, then the posterior mean `fit` and the band `lwr` and `upr`. With
+#'   several classes each has its own rows, named in `.class`. Its
 #'   [plot()][plot.ogbart_dependence] method draws it.
 #' @examples
 #' set.seed(1)

@@ -8,15 +8,20 @@
 #' @return A draws object of the requested format (for `as_draws()`, an array),
 #'   without warm-up, that holds:
 #'
-#'   * `sigma`: the noise standard deviation, of log time for survival. A probit
-#'     fit has none.
+#'   * `sigma`: the noise standard deviation, of log time for survival. A fit to
+#'     classes has none.
+#'   * `outlier_rate`, if the noise allows for outliers.
+#'   * `cutpoint[k]`, for ordered classes.
+#'   * `sd[name]`, for each random intercept.
 #'   * `leaf_scale`: the prior standard deviation of a leaf.
 #'   * `alpha`, `psi`: the concentrations across and within groups.
 #'   * `branches`: the number of branches in the forest.
 #'   * `log_likelihood`
 #'   * `coefficient[name]`, for each covariate.
 #'
-#'   A parameter that the prior fixes is constant.
+#'   It also holds whatever else the prior learns, and a parameter that the
+#'   prior fixes is constant. With unordered classes, a parameter that each
+#'   class has for itself is indexed by the class.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(600), 60)

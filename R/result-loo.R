@@ -5,13 +5,14 @@
 #' sampling, with the relative efficiency of the chains.
 #'
 #' Survival densities are those of the time, not of its log, and a censored row
-#' contributes the probability of surviving past its time. A probit row of
+#' contributes the probability of surviving past its time. A class of
 #' weight `w` contributes `w` times its log probability, so its copies are left
 #' out together.
 #'
 #' Trees can follow single rows closely, above all when predictors outnumber
 #' rows. If `loo()` reports high Pareto k values, use [cv_ogbart()], which
-#' refits the model.
+#' refits the model. Do so too with random intercepts, where `loo()` leaves out
+#' one row and keeps the others of its patient.
 #'
 #' @param fit,x A fit from [ogbart()].
 #' @param ... Must be empty.

@@ -9,6 +9,7 @@ print.ogbart <- function(x, top = 5, ...) {
   writeLines(c(
     model_lines(overview$model),
     run_line(overview$run),
+    background_line(overview),
     inclusion_lines(overview, columns),
     convergence_lines(overview$run, overview$worst_mcse)
   ))
@@ -23,6 +24,7 @@ print.summary.ogbart <- function(x, ...) {
   writeLines(c(
     model_lines(x$model),
     run_line(x$run),
+    background_line(x),
     inclusion_lines(x, columns),
     "", paste0("Directions are on ", scale, ", as a variable rises."),
     parameter_lines(paste("Covariates: effects on", scale), x$coefficients),
@@ -61,6 +63,15 @@ run_line <- function(run) {
     " (warm-up ", with_commas(run$warmup), ", thin ", with_commas(run$thin),
     "), ", run$sampler, " sampler, seed ", run$seed
   )
+}
+
+background_line <- function(overview) {
+  if (overview$background) {
+    c(
+      "Predictions also use a small effect of every variable, which the data",
+      "favour. The findings below come from the model without it."
+    )
+  }
 }
 
 convergence_lines <- function(run, worst_mcse) {

@@ -24,6 +24,8 @@
 #'     and `trees`.
 #'   * `run`: the sampler's settings, and whether it `converged` (`NA` if
 #'     `draws` was given).
+#'   * `background`: whether predictions also use a small effect of every
+#'     variable; see [ogbart_prior()].
 #'   * `worst_mcse`: the largest Monte Carlo error of the inclusion probability
 #'     of any variable or set of identical groups.
 #'   * `variables`, `groups`: the leading rows, with columns as in

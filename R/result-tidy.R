@@ -26,7 +26,7 @@ generics::glance
 #'
 #'   `glance()` has the `family`; the numbers of rows (`nobs`), `variables`,
 #'   `groups` (singletons aside), `trees`, `chains` and `draws` per chain; the
-#'   posterior means of `sigma` (`NA` for probit) and `branches`; `max_mcse`,
+#'   posterior means of `sigma` (`NA` for classes) and `branches`; `max_mcse`,
 #'   the largest Monte Carlo error of an inclusion probability; `max_rhat` and
 #'   `min_ess` over parameters and coefficients; and `converged` (`NA` if
 #'   `draws` was given).

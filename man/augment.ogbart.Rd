@@ -25,7 +25,8 @@ matrix are kept in the result.}
 A data frame with the added columns \code{.fitted} (on the response
 scale), \code{.lower} and \code{.upper} (with an \code{interval}) and \code{.resid} (see
 \code{\link[=residuals.ogbart]{residuals.ogbart()}}) for training rows, and for new rows that hold the
-response of the fit's formula.
+response of the fit's formula. With three or more classes the first three
+come once for each, as in \code{.fitted_low}.
 }
 \description{
 The method for broom's \code{augment()}.

@@ -59,8 +59,8 @@ rule learns which way they go.}
 \item{...}{In the formula method, arguments of the default method. Otherwise
 it must be empty.}
 
-\item{y}{The response: numeric, any two-valued vector, an ordered factor, or
-a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
+\item{y}{The response: numeric, any two-valued vector, a factor of more
+classes (ordered or not), or a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
 
 \item{groups}{The groups, which may overlap: a list of column names or
 positions, one label per column, a groups by variables incidence matrix, a
@@ -98,9 +98,9 @@ deviance to the scores. Each event counts \code{w} times, and each predicted
 probability \code{p} becomes \code{w * p / (1 + (w - 1) * p)}, as if the events had
 been replicated. The fits themselves use the rows as they are.}
 
-\item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit) or
-\code{"survival"} (a log-normal accelerated failure time model). By default it
-is read from \code{y}.}
+\item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit),
+\code{"multiclass"} (a forest for each class) or \code{"survival"} (a log-normal
+accelerated failure time model). By default it is read from \code{y}.}
 
 \item{event}{The value of a binary \code{y} that counts as the event; by default
 the larger value or second level. A character \code{y} needs it.}
@@ -114,11 +114,11 @@ hold random intercepts, spelt as in lme4: \code{~ age + (1 | patient)},
 \code{(1 | site/patient)} or \code{(1 | site:patient)}. So may the main formula.}
 
 \item{weights}{Positive weights. For Gaussian and survival responses a row's
-variance is divided by its weight. For a binary response a weight is a
+variance is divided by its weight. When \code{y} is a class a weight is a
 whole number, which counts identical rows.}
 
 \item{offset}{A known term added to the trees' sum: in the units of \code{y}, of
-the probit index, or of log time.}
+the probit index, or of log time. Unordered classes can have none.}
 
 \item{ungrouped}{What to do with columns that are in no group: make each a
 \code{"singleton"} group, \code{"pool"} them in one, or \code{"drop"} them.}
@@ -191,6 +191,7 @@ scores and predictions, with a warning.
    \code{balanced_deviance} \tab probit \tab see \code{balance} \tab lower \cr
    \code{concordance} \tab survival \tab Harrell's C of the median times \tab higher \cr
    \code{concordance} \tab ordinal \tab the same, of the expected classes \tab higher \cr
+   \code{accuracy} \tab multiclass \tab share of rows called rightly \tab higher \cr
    \code{brier} \tab classes \tab mean squared error of the probabilities \tab lower \cr
    \code{brier} \tab survival \tab the same, averaged over \code{times} \tab lower \cr
 }

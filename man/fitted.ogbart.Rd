@@ -27,7 +27,8 @@
 }
 \value{
 A numeric vector with a value for each training row (\code{fitted()},
-\code{residuals()}) or covariate (\code{coef()}), or one number.
+\code{residuals()}) or covariate (\code{coef()}), or one number. With three or more
+classes, \code{fitted()} has a column for each.
 }
 \description{
 \itemize{
@@ -36,6 +37,9 @@ probabilities or median times.
 \item \code{residuals()} is the response less the fitted value, with a probit event
 counted as 1. For survival it is the log time less its posterior mean, so
 a censored row's residual is a lower bound. Weights do not scale it.
+For ordered classes it is the probability of a lower class than the row's,
+less that of a higher one. For unordered ones it is the probability of any
+other class.
 \item \code{sigma()} is the posterior mean of the noise standard deviation of a row
 that is no outlier, at unit weight: in the units of \code{y}, or of log time.
 With classes it is fixed at 1.

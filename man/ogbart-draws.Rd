@@ -19,8 +19,11 @@
 A draws object of the requested format (for \code{as_draws()}, an array),
 without warm-up, that holds:
 \itemize{
-\item \code{sigma}: the noise standard deviation, of log time for survival. A probit
-fit has none.
+\item \code{sigma}: the noise standard deviation, of log time for survival. A fit to
+classes has none.
+\item \code{outlier_rate}, if the noise allows for outliers.
+\item \code{cutpoint[k]}, for ordered classes.
+\item \code{sd[name]}, for each random intercept.
 \item \code{leaf_scale}: the prior standard deviation of a leaf.
 \item \code{alpha}, \code{psi}: the concentrations across and within groups.
 \item \code{branches}: the number of branches in the forest.
@@ -28,7 +31,9 @@ fit has none.
 \item \code{coefficient[name]}, for each covariate.
 }
 
-A parameter that the prior fixes is constant.
+It also holds whatever else the prior learns, and a parameter that the
+prior fixes is constant. With unordered classes, a parameter that each
+class has for itself is indexed by the class.
 }
 \description{
 \code{\link[posterior:draws]{posterior::as_draws()}} and its relatives, such as \code{as_draws_df()}, open a

@@ -5,7 +5,7 @@
 \alias{ogbart-package}
 \title{ogbart: Bayesian Additive Regression Trees with Overlapping Groups}
 \description{
-Fits soft Bayesian additive regression trees with the overlapping group Dirichlet prior of Du and Linero (2019) \url{https://proceedings.mlr.press/v97/du19d.html}, which learns which genes and pathways matter when predictors far outnumber observations. Handles continuous, binary and right-censored responses, and reports every inclusion probability with its Monte Carlo error. The sampler is written in 'Rust'.
+Fits soft Bayesian additive regression trees with the overlapping group Dirichlet prior of Du and Linero (2019) \url{https://proceedings.mlr.press/v97/du19d.html}, which learns which genes and pathways matter when predictors far outnumber observations. Handles continuous, binary, ordinal, multiclass and right-censored responses, and reports every inclusion probability with its Monte Carlo error. The sampler is written in 'Rust'.
 }
 \section{Main functions}{
 

@@ -39,8 +39,8 @@ for the training rows, with their covariates, offset and weights.}
 
 \item{weights}{Positive weights, one for each row or one for all, that
 divide the noise variance. Prediction intervals and survival curves for
-\code{newdata} need them if the fit was weighted. They play no part in probit
-predictions.}
+\code{newdata} need them if the fit was weighted. They play no part in the
+prediction of classes.}
 
 \item{ymin, ymax, timewt, influence}{As in \code{\link[survival:concordance]{survival::concordance()}}.}
 }

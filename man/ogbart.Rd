@@ -51,8 +51,8 @@ rule learns which way they go.}
 \item{...}{For the formula method, arguments of the default method. Anything
 else is an error.}
 
-\item{y}{The response: numeric, any two-valued vector, an ordered factor, or
-a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
+\item{y}{The response: numeric, any two-valued vector, a factor of more
+classes (ordered or not), or a right-censored \code{\link[survival:Surv]{survival::Surv()}}.}
 
 \item{groups}{The groups, which may overlap: a list of column names or
 positions, one label per column, a groups by variables incidence matrix, a
@@ -60,9 +60,9 @@ long data frame, the path of a GMT file, or a \code{GeneSetCollection}. With
 \code{NULL} every variable is its own group. See \code{\link[=network_groups]{network_groups()}} for a
 network, and \code{\link[=group_audit]{group_audit()}} for how the groups matched.}
 
-\item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit) or
-\code{"survival"} (a log-normal accelerated failure time model). By default it
-is read from \code{y}.}
+\item{family}{\code{"gaussian"}, \code{"probit"}, \code{"ordinal"} (cumulative probit),
+\code{"multiclass"} (a forest for each class) or \code{"survival"} (a log-normal
+accelerated failure time model). By default it is read from \code{y}.}
 
 \item{event}{The value of a binary \code{y} that counts as the event; by default
 the larger value or second level. A character \code{y} needs it.}
@@ -78,11 +78,11 @@ hold random intercepts, spelt as in lme4: \code{~ age + (1 | patient)},
 \code{(1 | site/patient)} or \code{(1 | site:patient)}. So may the main formula.}
 
 \item{weights}{Positive weights. For Gaussian and survival responses a row's
-variance is divided by its weight. For a binary response a weight is a
+variance is divided by its weight. When \code{y} is a class a weight is a
 whole number, which counts identical rows.}
 
 \item{offset}{A known term added to the trees' sum: in the units of \code{y}, of
-the probit index, or of log time.}
+the probit index, or of log time. Unordered classes can have none.}
 
 \item{ungrouped}{What to do with columns that are in no group: make each a
 \code{"singleton"} group, \code{"pool"} them in one, or \code{"drop"} them.}

@@ -51,7 +51,8 @@ all.}
 }
 \value{
 A data frame of class \code{ogbart_dependence}: a column for each
-variable, then the posterior mean \code{fit} and the band \code{lwr} and \code{upr}. Its
+variable, then the posterior mean \code{fit} and the band \code{lwr} and \code{upr}. With
+several classes each has its own rows, named in \code{.class}. Its
 \link[=plot.ogbart_dependence]{plot()} method draws it.
 }
 \description{

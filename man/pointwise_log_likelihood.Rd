@@ -27,13 +27,14 @@ sampling, with the relative efficiency of the chains.
 }
 \details{
 Survival densities are those of the time, not of its log, and a censored row
-contributes the probability of surviving past its time. A probit row of
+contributes the probability of surviving past its time. A class of
 weight \code{w} contributes \code{w} times its log probability, so its copies are left
 out together.
 
 Trees can follow single rows closely, above all when predictors outnumber
 rows. If \code{loo()} reports high Pareto k values, use \code{\link[=cv_ogbart]{cv_ogbart()}}, which
-refits the model.
+refits the model. Do so too with random intercepts, where \code{loo()} leaves out
+one row and keeps the others of its patient.
 }
 \examples{
 set.seed(1)

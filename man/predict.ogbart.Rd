@@ -31,7 +31,7 @@ for the training rows, with their covariates, offset and weights.}
 \item{type}{What to predict:
 \itemize{
 \item \code{"response"} or \code{"link"}: see the table of scales.
-\item \code{"class"} (probit): the more probable label, in the type that \code{y} had.
+\item \code{"class"} (classes): the most probable label, in the type that \code{y} had.
 \item \code{"draws"}: every posterior draw on the response scale, without noise.
 \item \code{"survival"} (survival): the probability of surviving past \code{times}.
 }}
@@ -51,8 +51,8 @@ has them.}
 
 \item{weights}{Positive weights, one for each row or one for all, that
 divide the noise variance. Prediction intervals and survival curves for
-\code{newdata} need them if the fit was weighted. They play no part in probit
-predictions.}
+\code{newdata} need them if the fit was weighted. They play no part in the
+prediction of classes.}
 
 \item{assay}{The assay to use, if \code{newdata} holds several.}
 
@@ -72,6 +72,10 @@ matrix with columns \code{fit}, \code{lwr} and \code{upr}.
 For \code{type = "draws"}, a draws by rows matrix with the first chain's draws
 first. For \code{type = "survival"}, a rows by times matrix or, with an
 \code{interval}, an array whose third dimension is \code{fit}, \code{lwr} and \code{upr}.
+
+Three or more classes take the place of those times: the result is a rows
+by classes matrix, with the levels as column names. Draws then have a third
+dimension for the classes.
 }
 \description{
 Posterior predictions for new rows, or for the training rows. All results
@@ -83,12 +87,21 @@ same on every call and leave R's random stream alone.
    family \tab \code{"response"} \tab \code{"link"} \cr
    Gaussian \tab mean of \code{y} \tab the same \cr
    probit \tab probability of the event \tab probit index \cr
+   ordinal \tab probability of each class \tab probit index \cr
+   multiclass \tab probability of each class \tab each class's link \cr
    survival \tab median time \tab mean log time \cr
 }
 
 
 Predictions are posterior means, except for the median time, which is where
 the predicted survival curve crosses one half.
+
+An ordinal \code{y} is at most class \code{k} with probability
+\code{pnorm(cutpoint[k] - link)}, and the first cutpoint is 0. A multiclass \code{y} is
+the class whose link is the largest once each has standard normal noise, so
+only the differences between links matter.
+
+Prediction intervals and survival curves allow for outliers if the fit does.
 }
 
 \examples{

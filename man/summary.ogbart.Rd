@@ -32,6 +32,8 @@ number of \code{events} (probit and survival), the sizes of three or more
 and \code{trees}.
 \item \code{run}: the sampler's settings, and whether it \code{converged} (\code{NA} if
 \code{draws} was given).
+\item \code{background}: whether predictions also use a small effect of every
+variable; see \code{\link[=ogbart_prior]{ogbart_prior()}}.
 \item \code{worst_mcse}: the largest Monte Carlo error of the inclusion probability
 of any variable or set of identical groups.
 \item \code{variables}, \code{groups}: the leading rows, with columns as in

@@ -30,7 +30,7 @@ interval \code{conf.low} to \code{conf.high}, \code{rhat} and \code{ess}.
 
 \code{glance()} has the \code{family}; the numbers of rows (\code{nobs}), \code{variables},
 \code{groups} (singletons aside), \code{trees}, \code{chains} and \code{draws} per chain; the
-posterior means of \code{sigma} (\code{NA} for probit) and \code{branches}; \code{max_mcse},
+posterior means of \code{sigma} (\code{NA} for classes) and \code{branches}; \code{max_mcse},
 the largest Monte Carlo error of an inclusion probability; \code{max_rhat} and
 \code{min_ess} over parameters and coefficients; and \code{converged} (\code{NA} if
 \code{draws} was given).

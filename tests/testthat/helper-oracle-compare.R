@@ -47,15 +47,16 @@ sampled_features <- function(fit, problem, design = oracle_design(problem),
   branches <- branch_table(fit)
   key <- function(table) table$group * ncol(design$x) + table$variable
   membership <- match(key(branches), key(design))
-  link <- link_draws(fit, training_rows(fit$data))
+  link <- matrix(link_draws(fit, training_rows(fit$data)), n_draws(fit))
   fitted <- if (probability) stats::pnorm(link) else link
   parameters <- fit$parameters
+  leaf_scales <- startsWith(colnames(parameters), "leaf_scale")
   cbind(
     oracle_split_features(branches$draw, membership, design, nrow(link)),
     numbered(fitted, "fitted"),
     numbered(fit$coefficients, "coefficient"),
     parameters[, colnames(parameters) != "branches", drop = FALSE],
-    log_leaf_scale = log(parameters[, "leaf_scale"])
+    log_leaf_scale = log(parameters[, leaf_scales])
   )
 }
 

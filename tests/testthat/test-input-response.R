@@ -31,7 +31,7 @@ test_that("text needs `event`, and `family` must suit y", {
   expect_refusal(prepare_data(d$x, d$y, family = "probit"), "two values")
   expect_refusal(prepare_data(d$x, d$y, family = "survival"), "Surv")
   expect_refusal(prepare_data(d$x, d$y, event = 1), "only to the probit")
-  expect_refusal(prepare_data(d$x, d$clinical$stage), "3 classes")
+  expect_refusal(prepare_data(d$x, letters[1:12]), "too many classes")
 })
 
 test_that("a y that cannot be fitted is refused by row", {

@@ -188,3 +188,10 @@ test_that("threads change no prediction, and last for one call", {
   expect_null(getOption("ogbart.threads"))
   expect_input_error(predict(fit, threads = 0), "threads")
 })
+
+test_that("predicted classes keep the levels of y, even unused ones", {
+  two <- iris[51:150, ]
+  classes <- predict(quick_fit(two[1:4], two$Species), type = "class")
+  expect_identical(levels(classes), levels(iris$Species))
+  expect_gt(mean(classes == two$Species), 0.9)
+})

@@ -5,6 +5,7 @@
 
 mod censored;
 mod interface;
+mod multiclass;
 mod normal;
 mod ordinal;
 mod outliers;
@@ -21,6 +22,7 @@ impl Response<'_> {
             "gaussian" | "survival" => Box::new(normal::Normal::new(self)),
             "probit" => Box::new(probit::Probit::new(self)),
             "ordinal" => Box::new(ordinal::Ordinal::new(self)),
+            "multiclass" => Box::new(multiclass::Multiclass::new(self)?),
             _ => return Err(Error::Invalid("the family is unknown".to_owned())),
         })
     }
