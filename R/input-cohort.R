@@ -76,12 +76,17 @@ may_be_displaced <- function(training, x, columns) {
     t(as.matrix(x[rows, columns, drop = FALSE]))
   }
   new <- some(x, 500L)
-  old <- matrixStats::rowRanges(some(training, 24L), na.rm = TRUE)
+  known <- some(training, 24L)
+  old <- matrixStats::rowRanges(known, na.rm = TRUE)
+  lean <- sign(new - matrixStats::rowMedians(known, na.rm = TRUE))
   width <- old[, 2L] - old[, 1L]
   outside <- colMeans(new < old[, 1L] | new > old[, 2L], na.rm = TRUE)
   # Twenty-four values span about four standard deviations.
   squeezed <- ncol(new) >= 20L & 8 * matrixStats::rowSds(new) < width
-  !isTRUE(all(outside < 0.4, mean(squeezed | !width > 0) < 0.25))
+  !isTRUE(all(
+    outside < 0.4, mean(squeezed | !width > 0) < 0.25,
+    ncol(new) < 5L || abs(mean(lean, na.rm = TRUE)) < 0.25
+  ))
 }
 
 #' Stop if most rows are displaced in most of many columns
@@ -103,6 +108,9 @@ check_same_scale <- function(training, x, columns) {
   width <- old$max - old$min
   far <- outside(pair$new, old$min - width, old$max + width) > 0.5
   odd <- in_tails(pair$new) > max(0.5, in_tails(pair$old), na.rm = TRUE)
+  # Biology moves genes both ways, and a platform moves most of them one way.
+  lean <- function(x) abs(colMeans(sign(t(x) - old$median), na.rm = TRUE))
+  odd <- odd | lean(pair$new) > max(0.5, lean(pair$old), na.rm = TRUE)
   # Columns that a user holds fixed have no spread, and are not squeezed.
   squeezed <- new$high > new$low & 4 * (new$high - new$low) < old$high - old$low
   displaced <- c(

@@ -36,6 +36,7 @@ test_that("a cohort on another scale stops, and its ranks bring it back", {
     expect_equal(predict(fit, other, rescale = "ranks"), predict(fit, x))
     expect_length(predict(fit, other, rescale = "none"), 80)
   }
+  expect_refusal(predict(fit, new - 0.4), "looks shifted")
   expect_gt(cor(predict(fit, 2^new, rescale = "ranks"), new[, "g7"]), 0.9)
   expect_error(predict(fit, 2^new[1, ]), class = "ogbart_error_scale")
   expect_warning(predict(fit, rbind(new, 2^new[1, ])), "columns: 41")
