@@ -9,9 +9,9 @@ beta_law <- function(a, b) list(a = a, b = b)
 # latent noise.
 LEARNED <- list(
   gamma = beta_law(2, 6),
-  delta = beta_law(1, 3),
-  bandwidth = log_normal(0.35, 0.8),
-  bandwidth_spread = 0.8,
+  delta = beta_law(1, 10),
+  bandwidth = log_normal(0.3, 0.3),
+  bandwidth_spread = 0.45,
   leaf_scale = list(
     measured = log_normal(0.45, 0.7), class = log_normal(1, 0.8)
   ),

@@ -40,11 +40,11 @@ may_have_background <- function(fit) {
   fit$prior$background && rows <= 5000L && ncol(fit$data$x) >= max(20, rows / 10)
 }
 
-#' Whether the data make the background more probable than not
+#' Whether the background is probable enough to bear on predictions
 #' @noRd
 favours_background <- function(fit) {
   is_scale <- startsWith(colnames(fit$parameters), "sd[background")
-  mean(rowSums(fit$parameters[, is_scale, drop = FALSE]) > 0) > 0.5
+  mean(rowSums(fit$parameters[, is_scale, drop = FALSE]) > 0) > 0.2
 }
 
 # The parts of a fit that belong to one model's chains.
