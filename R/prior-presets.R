@@ -16,7 +16,7 @@ LEARNED <- list(
     measured = log_normal(0.45, 0.7), class = log_normal(1, 0.8)
   ),
   size_spread = 0.5,
-  linear_share = 0.65,
+  linear_share = 0.75,
   background = list(measured = log_normal(0.4, 0.8), class = log_normal(1, 1)),
   background_absent = 0.5,
   components = 48,

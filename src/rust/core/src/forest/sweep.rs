@@ -17,14 +17,6 @@ use crate::record::{Record, Role, Saved};
 use crate::term::{Step, Term};
 use crate::tree::{Node, ReachCache, Tree};
 
-pub fn knob(i: usize, default: f64) -> f64 {
-    static K: std::sync::OnceLock<Vec<Option<f64>>> = std::sync::OnceLock::new();
-    K.get_or_init(|| {
-        (0..20).map(|i| std::env::var(format!("K{i}")).ok().and_then(|v| v.parse().ok())).collect()
-    })[i]
-        .unwrap_or(default)
-}
-
 /// What each move that scores every variable may cost in a sweep, in units of the work of updating
 /// every tree.
 struct Shares {
@@ -41,12 +33,7 @@ impl Shares {
         }
         // A pure interaction is found once, by trying many roots, and only in enough rows.
         let search = if is_warming { (rows as f64 / 70.0).min(7.0) } else { 0.0 };
-        Self {
-            growth: knob(0, 0.1),
-            stump: knob(1, 0.5),
-            pair: knob(2, 0.05) + knob(4, 1.0) * search,
-            handover: knob(3, 0.5),
-        }
+        Self { growth: 0.1, stump: 1.0, pair: 0.05 + search, handover: 0.4 }
     }
 }
 
@@ -147,9 +134,9 @@ impl Term for Forest<'_> {
         // A term that could stand in for a variable would keep it from coming or going, so half of
         // these turns integrate one out.
         let mut overhead = 0.3;
-        if shares.stump > 0.0 && !earlier.is_empty() && uniform(state.rng) < knob(6, 0.5) {
+        if shares.stump > 0.0 && !earlier.is_empty() && uniform(state.rng) < 0.5 {
             state.collapsed = earlier[index(state.rng, earlier.len())].collapsible();
-            overhead += if state.collapsed.is_some() { knob(7, 2.0) } else { 0.0 };
+            overhead += if state.collapsed.is_some() { 2.0 } else { 0.0 };
         }
         for _ in 0..turns(Move::Stump, shares.stump, overhead, state) {
             let Some((tree, mut stump)) = Stump::choose(state) else { continue };
