@@ -88,3 +88,14 @@ test_that("under a cap on memory, what cannot fit is an error and R lives", {
     c(rep("ogbart_error_memory", 9L), "ogbart")
   )
 })
+
+test_that("many tied rows do not make a chain diverge", {
+  withr::local_seed(1)
+  n <- 20000
+  x <- matrix(log1p(rexp(n * 100, 0.2)) * rbinom(n * 100, 1, 0.05), n)
+  fit <- ogbart(
+    x, x[, 1] + x[, 30] + rnorm(n),
+    chains = 12, warmup = 20, draws = 180, threads = 1, seed = 1
+  )
+  expect_lt(max(fit$parameters[, "sigma"]), 1.2)
+})

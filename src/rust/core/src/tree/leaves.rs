@@ -14,11 +14,9 @@ fn is_too_large(explained: f64, rows: usize) -> bool {
     explained > 3e4 && explained > 1e3 * (rows as f64).sqrt()
 }
 
-/// A safe bound on the relative error of an inner product. It averages out over many blocks.
-#[inline]
-fn rounding(blocks: usize) -> f64 {
-    if blocks <= 64 { 2e-6 } else { 16e-6 / (blocks as f64).sqrt() }
-}
+/// A safe bound on the relative error of an inner product. Tied rows all round the same way, so it
+/// does not average out over many.
+const ROUNDING: f64 = 2e-6;
 
 #[derive(Clone, Copy)]
 pub struct Precisions {
@@ -73,7 +71,7 @@ impl LeafPosterior {
             &mut tree.gram[..]
         });
         leaf_moments(columns, &self.reaches, residual, &mut self.solved, gram);
-        let log_determinant = self.factorise(&tree.gram, precisions, rounding(residual.len()));
+        let log_determinant = self.factorise(&tree.gram, precisions);
         let mut explained = self.solve_forwards(precisions);
         if is_too_large(explained, residual.len() * crate::column::BLOCK) {
             explained = self.refine(columns, residual, precisions);
@@ -92,7 +90,7 @@ impl LeafPosterior {
 
     /// Returns the log determinant of the posterior variance over that of the prior's.
     #[inline]
-    fn factorise(&mut self, gram: &[f64], precisions: Precisions, rounding: f64) -> f64 {
+    fn factorise(&mut self, gram: &[f64], precisions: Precisions) -> f64 {
         let coupling = precisions.shared * precisions.leaf;
         let slack = 1.0 - self.solved.len() as f64 * precisions.shared;
         self.factor.clear();
@@ -106,7 +104,7 @@ impl LeafPosterior {
             }
             // A prior weaker than the sums' rounding error could leave the matrix indefinite, and
             // the leaves would then overshoot further in every sweep.
-            let ridge = precisions.leaf.max(rounding * row[i]);
+            let ridge = precisions.leaf.max(ROUNDING * row[i]);
             let mut pivot = row[i] + ridge;
             for j in 0..i {
                 let multiplier = row[j] * above[j * (j + 3) / 2];
