@@ -46,6 +46,13 @@ impl<'a> Items<'a> {
         (profile(first).transpose() * profile(second)).abs()
     }
 
+    /// Whether only chance could part two items: they are the same in the data, and their groups
+    /// do not make one far more probable.
+    fn are_twins(&self, first: usize, second: usize) -> bool {
+        let (a, b) = (self.included_in[first].len(), self.included_in[second].len());
+        a.max(b) <= 4 * a.min(b) && self.likeness(first, second) > 1.0 - 1e-9
+    }
+
     /// The chance that no member matters, if `missed` draws have none.
     ///
     /// Prior odds above evens are taken back out, so that nothing is found merely because the
@@ -60,8 +67,12 @@ impl<'a> Items<'a> {
     pub(super) fn candidates(&self, rules: Rules, is_free: impl Fn(usize) -> bool) -> Vec<Set> {
         let free: Vec<usize> = (0..self.count()).filter(|&item| is_free(item)).collect();
         let mut sets = Vec::new();
+        let needed = (1.0 - rules.most_doubt(1)) * self.draws as f64;
         for (position, &seed) in free.iter().enumerate() {
-            self.grow(seed, &free[position + 1..], rules, &mut sets);
+            let can_reach = (self.included_in[seed].len() * rules.max_size) as f64 >= needed;
+            if can_reach && !free[..position].iter().any(|&item| self.are_twins(item, seed)) {
+                self.grow(seed, &free[position + 1..], rules, &mut sets);
+            }
         }
         sets
     }
@@ -69,10 +80,6 @@ impl<'a> Items<'a> {
     /// Adds like items to `seed`, one at a time, until the set is sure enough to stand alone and a
     /// further member would lower its worth.
     fn grow(&self, seed: usize, others: &[usize], rules: Rules, sets: &mut Vec<Set>) {
-        let needed = (1.0 - rules.most_doubt(1)) * self.draws as f64;
-        if ((self.included_in[seed].len() * rules.max_size) as f64) < needed {
-            return;
-        }
         let least_gain = (rules.min_gain * self.draws as f64).max(1.0);
         let mut covered = vec![false; self.draws];
         let (mut members, mut others) = (Vec::new(), others.to_vec());
@@ -83,8 +90,13 @@ impl<'a> Items<'a> {
             for &draw in &self.included_in[newest] {
                 missed -= usize::from(!std::mem::replace(&mut covered[draw as usize], true));
             }
+            others.retain(|&item| item != newest && self.likeness(item, newest) >= rules.purity);
+            if let Some(&twin) = others.iter().find(|&&item| self.are_twins(item, newest)) {
+                newest = twin;
+                continue;
+            }
             let set = Set { members: members.clone(), doubt: self.doubt(&members, missed) };
-            if set.worth() < worth_alone {
+            if set.worth() < worth_alone || members.len() > rules.max_size {
                 return;
             }
             if set.doubt <= rules.rate {
@@ -93,10 +105,6 @@ impl<'a> Items<'a> {
             if set.doubt <= rules.most_doubt(members.len()) {
                 sets.push(set);
             }
-            if members.len() == rules.max_size {
-                return;
-            }
-            others.retain(|&item| item != newest && self.likeness(item, newest) >= rules.purity);
             match self.best_stand_in(&others, &covered, missed, least_gain) {
                 Some(item) => newest = item,
                 None => return,
