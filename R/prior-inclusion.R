@@ -15,35 +15,40 @@
 #' @param sets For each variable or group, the index of the first of its set. If
 #'   given, each gets the probability that any of its set is used.
 #' @param rows The variables or groups to report; by default all.
+#' @param forests How many independent forests share the split probabilities.
 #' @noRd
 prior_inclusion <- function(membership, prior, n_variables, level,
-                            sets = NULL, rows = TRUE) {
+                            sets = NULL, rows = TRUE, forests = 1L) {
   lambda <- membership$lambda
   if (level == "group") {
     # Pooled Dirichlet components are again Dirichlet.
     if (!is.null(sets)) lambda <- sum_by(lambda, sets, length(lambda))[sets]
-    return(chance_used(lambda[rows], 1, prior))
+    return(chance_used(lambda[rows], 1, prior, forests))
   }
   sets <- sets %||% seq_len(n_variables)
   set <- sets[membership$variable]
   kept <- replace(logical(n_variables), sets[rows], TRUE)[set]
-  used <- chance_used(lambda[membership$group[kept]], membership$q[kept], prior)
+  used <- chance_used(
+    lambda[membership$group[kept]], membership$q[kept], prior, forests
+  )
   -expm1(sum_by(log1p(-used), set[kept], n_variables)[sets[rows]])
 }
 
 #' Chance that a membership with weights `lambda` and `q` is used
 #' @noRd
-chance_used <- function(lambda, q, prior) {
+chance_used <- function(lambda, q, prior, forests) {
   if (length(lambda) == 0L) {
     return(numeric())
   }
   # Below the first positive knot the chance is linear in the share.
-  knots <- c(0, exp(rev(seq(0, log(1e-3 / prior$trees), by = -0.15))))
+  smallest <- 1e-3 / (prior$trees * forests)
+  knots <- c(0, exp(rev(seq(0, log(smallest), by = -0.15))))
+  in_one <- chance_any_branch(outer(knots, knots), prior)
   row <- log_grid(lambda)
   column <- log_grid(q)
   chance <- crossprod(
     share_distribution(row$nodes, prior$alpha, knots),
-    chance_any_branch(outer(knots, knots), prior) %*%
+    -expm1(forests * log1p(-pmin(in_one, 1))) %*%
       share_distribution(column$nodes, prior$psi, knots)
   )
   # The ratio to the expected share levels off for small weights.
@@ -58,7 +63,8 @@ chance_any_branch <- function(share, prior) {
   average_over(laws$delta, function(delta) {
     in_children <- 0
     for (depth in 40:1) {
-      below <- delta * (1 + depth)^-prior$beta * (share + (1 - share) * in_children)
+      split <- delta * (1 + depth)^-prior$beta
+      below <- split * (share + (1 - share) * in_children)
       in_children <- below * (2 - below)
     }
     if_split <- share + (1 - share) * in_children

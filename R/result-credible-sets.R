@@ -50,7 +50,7 @@
 #'     with each variable weighted by its inclusion probability.
 #'   * `member_probability`: a list of each member's own probability.
 #'   * `class`, for a multiclass response: the class that the set marks, which
-#'     is the one whose forest splits on it most.
+#'     is the one whose link it moves most, up or down.
 #'   * `probes`, at variable level if some columns share a name: a list of the
 #'     members' columns, named as in [inclusion()], the most probable first.
 #' @references Spector and Janson. Controlled discovery and localization of

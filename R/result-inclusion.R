@@ -31,7 +31,7 @@
 #'     its inclusion indicator. They are computed for the first 50 rows, and are
 #'     `NA` where the indicator never changes.
 #'   * `class`, for a multiclass response: the class that it marks, which is the
-#'     one whose forest splits on it most.
+#'     one whose link it moves most, up or down.
 #'
 #'   If some columns of `X` share a name, variables also have `gene`, that name,
 #'   and `gene_probability`, `gene_mcse` and `gene_prior`: the figures for "any
@@ -123,12 +123,10 @@ evidence_of <- function(probability, prior) {
 }
 
 item_priors <- function(fit, items, rows = TRUE) {
-  prior <- fit$prior
-  prior$trees <- trees_per_draw(fit)
   prior_inclusion(
-    fit$membership, prior, nrow(fit$data$variables),
+    fit$membership, fit$prior, nrow(fit$data$variables),
     level = if (items$kind %in% c("group", "set")) "group" else "variable",
-    sets = items$item, rows = rows
+    sets = items$item, rows = rows, forests = n_links(fit)
   )
 }
 

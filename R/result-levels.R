@@ -126,28 +126,6 @@ mark_copies <- function(labels, copies) {
   labels
 }
 
-#' Add to each label the class that it marks, if there is one
-#' @noRd
-mark_class <- function(labels, class) {
-  marks <- which(!is.na(class))
-  replace(labels, marks, paste0(labels[marks], " (marks ", class[marks], ")"))
-}
-
-#' For items `1..n_items`, the class whose forest has most of their branches
-#'
-#' `NULL` unless each class has a forest, and `NA` for an item with no branch.
-#' @noRd
-marked_classes <- function(fit, branches, item, n_items) {
-  classes <- link_columns(fit)
-  if (is.null(classes)) {
-    return(NULL)
-  }
-  cell <- item + n_items * (branches$link - 1L)
-  counts <- tabulate(cell, n_items * length(classes))
-  dim(counts) <- c(n_items, length(classes))
-  replace(classes[max.col(counts, "first")], rowSums(counts) == 0L, NA)
-}
-
 #' Give a table of results its class, and number its rows afresh
 #' @noRd
 new_result <- function(table, class = NULL) {

@@ -112,3 +112,15 @@ test_that("cross-validation scores the classes against a baseline", {
   bins <- ggplot2::layer_data(plot(cv, "calibration"), 2)
   expect_equal(nlevels(bins$PANEL), 3)
 })
+
+test_that("findings say which class a gene marks", {
+  marks <- c(g1 = "basal", g2 = "her2")
+  table <- inclusion(fit)
+  expect_equal(table$class[match(names(marks), table$name)], unname(marks))
+  sets <- credible_sets(fit)
+  expect_mapequal(setNames(sets$class, unlist(sets$members)), marks)
+  expect_output(print(sets), "g2 (marks her2)", fixed = TRUE)
+  expect_true("g1 (marks basal)" %in% plot(sets)$data$text)
+  groups <- inclusion(fit, "group")
+  expect_equal(groups$class[groups$name == "g2"], "her2")
+})
