@@ -237,6 +237,7 @@ representative_rows <- function(fit, size) {
   if (sum(counts) <= size) {
     return(rep(seq_along(counts), counts))
   }
-  ranked <- order(link_mean(thin_to(fit, 40L), training_rows(fit$data)))
+  links <- link_mean(thin_to(fit, 40L), training_rows(fit$data))
+  ranked <- order(as.matrix(links)[, 1L])
   spread_sample(ranked, size, counts[ranked])
 }

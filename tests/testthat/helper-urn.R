@@ -7,8 +7,11 @@ urn_branches <- function(prior) {
   nodes <- prior$trees
   total <- 0
   depth <- 0
+  learned <- function(law) prior$gamma %||% rbeta(1, law$a, law$b)
+  chances <- c(learned(LEARNED$gamma), learned(LEARNED$delta))
   while (nodes > 0) {
-    splits <- rbinom(1, nodes, prior$gamma / (1 + depth)^prior$beta)
+    chance <- chances[min(depth + 1, 2)] / (1 + depth)^prior$beta
+    splits <- rbinom(1, nodes, chance)
     total <- total + splits
     nodes <- 2 * splits
     depth <- depth + 1
@@ -26,14 +29,13 @@ urn_draws <- function(n, concentration, weights) {
 }
 
 # Which groups and variables each of `n` forests uses: logical, a column each.
-urn_forests <- function(n, membership, prior) {
+urn_forests <- function(n, membership, prior, links = 1) {
   groups <- matrix(FALSE, length(membership$lambda), n)
   variables <- matrix(FALSE, max(membership$variable), n)
   for (i in seq_len(n)) {
     psi <- urn_value(prior$psi)
-    z <- urn_draws(
-      urn_branches(prior), urn_value(prior$alpha), membership$lambda
-    )
+    branches <- sum(replicate(links, urn_branches(prior)))
+    z <- urn_draws(branches, urn_value(prior$alpha), membership$lambda)
     groups[z, i] <- TRUE
     for (g in unique(z)) {
       members <- which(membership$group == g)

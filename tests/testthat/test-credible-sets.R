@@ -78,7 +78,7 @@ test_that("noise gives a table of no rows, which prints and plots", {
 test_that("what the prior alone makes likely is no finding", {
   withr::local_seed(1)
   x <- matrix(runif(150), 50)
-  prior <- ogbart_prior(alpha = Inf, gamma = 0.95, beta = 2)
+  prior <- ogbart_prior(alpha = Inf, preset = "paper")
   crowded <- quick_fit(x, rnorm(50), prior = prior)
   expect_gt(min(inclusion(crowded)$probability), 0.95)
   expect_equal(nrow(credible_sets(crowded)), 0)

@@ -113,10 +113,8 @@ test_that("cross-validation scores the classes against a baseline", {
   expect_equal(nlevels(bins$PANEL), 3)
 })
 
-test_that("findings say which class a gene marks", {
+test_that("credible sets and groups say which class they mark", {
   marks <- c(g1 = "basal", g2 = "her2")
-  table <- inclusion(fit)
-  expect_equal(table$class[match(names(marks), table$name)], unname(marks))
   sets <- credible_sets(fit)
   expect_mapequal(setNames(sets$class, unlist(sets$members)), marks)
   expect_output(print(sets), "g2 (marks her2)", fixed = TRUE)

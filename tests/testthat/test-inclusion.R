@@ -80,7 +80,7 @@ test_that("summaries and plots rank groups by evidence, not by size", {
   x[, 2] <- x[, 1]
   fit <- quick_fit(
     x, x[, 1] + rnorm(60), groups,
-    prior = ogbart_prior(), draws = 1000
+    prior = ogbart_prior(preset = "paper"), draws = 1000
   )
   expect_equal(inclusion(fit, "group")$name[1], "huge")
   ranked <- summary(fit)$groups

@@ -4,6 +4,7 @@ test_that("disjoint groups match the urn", {
   priors <- list(
     ogbart_prior(),
     ogbart_prior(alpha = exp_prior(1), psi = 1, lambda = "equal"),
+    ogbart_prior(preset = "paper"),
     ogbart_prior(trees = 3, alpha = Inf, psi = 0.5, beta = 0.5, gamma = 0.6)
   )
   for (prior in priors) {
@@ -16,6 +17,16 @@ test_that("disjoint groups match the urn", {
       prior_inclusion(m, prior, 16, "group") - rowMeans(urn$groups)
     )), 0.02)
   }
+})
+
+test_that("several forests share one urn", {
+  withr::local_seed(1)
+  prior <- ogbart_prior(trees = 4)
+  m <- weights_for(list(a = 1:12, b = 13:16), prior)
+  urn <- urn_forests(8000, m, prior, links = 3)
+  expect_lt(max(abs(
+    prior_inclusion(m, prior, 16, "group", forests = 3) - rowMeans(urn$groups)
+  )), 0.02)
 })
 
 test_that("overlap stays close to the urn, and identical sets are pooled", {
@@ -48,15 +59,17 @@ test_that("the grids agree with the sum over a group's branch count", {
   weights <- expand.grid(lambda = c(1e-11, 1e-5, 0.013, 0.3, 0.95),
                          q = c(1e-4, 0.07, 0.9))
   for (alpha in c(0.05, 3, 500)) {
-    prior <- ogbart_prior(trees = 60, alpha = alpha, psi = 2, beta = 50)
+    prior <- ogbart_prior(
+      trees = 60, alpha = alpha, psi = 2, gamma = 0.95, beta = 50
+    )
     exact <- mapply(by_counts, weights$lambda, weights$q, list(prior))
-    ratio <- chance_used(weights$lambda, weights$q, prior) / exact
+    ratio <- chance_used(weights$lambda, weights$q, prior, 1) / exact
     expect_lt(max(abs(ratio - 1)), 0.01)
   }
 })
 
 test_that("what cannot be split on has probability 0", {
-  prior <- ogbart_prior(trees = 1)
+  prior <- ogbart_prior(trees = 1, gamma = 0.95)
   m <- weights_for(list(a = 1:2, b = 3L), prior, constant = 2:3)
   expect_equal(prior_inclusion(m, prior, 3, "variable"), c(0.95, 0, 0))
   expect_equal(prior_inclusion(m, prior, 3, "group"), c(0.95, 0))

@@ -136,7 +136,7 @@ test_that("a group that holds most columns does not block the others", {
   x <- matrix(rnorm(100 * 200), 100)
   fit <- quick_fit(
     x, 3 * x[, 1] + rnorm(100), list(a = 1:10, b = 11:20, c = 21:30),
-    ungrouped = "pool", prior = ogbart_prior()
+    ungrouped = "pool", prior = ogbart_prior(preset = "paper")
   )
   expect_identical(selected(fit, "group"), "a")
   chosen <- selected(fit, "group", permutations = 19, threads = 1)

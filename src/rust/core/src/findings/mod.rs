@@ -68,12 +68,15 @@ mod tests {
 
     const RULES: Rules = Rules { rate: 0.1, purity: 0.5, max_size: 100, min_gain: 0.002 };
 
-    /// Each item is in a range of 1,000 draws, and is like the others of its block.
+    /// Each item is in a range of 1,000 draws. It is like the others of its block, and in block 7
+    /// the same as them.
     fn search(items: &[(Range<u32>, usize)], prior: f64) -> Vec<Vec<usize>> {
         let pairs = items.iter().zip(0..).flat_map(|(it, i)| it.0.clone().map(move |d| (d, i)));
         let (draw, item): (Vec<u32>, Vec<u32>) = pairs.unzip();
-        let profile = |block| (0..8).map(move |axis| f64::from(axis == block));
-        let profiles: Vec<f64> = items.iter().flat_map(|item| profile(item.1)).collect();
+        let mut profiles = vec![0.0; 32 * items.len()];
+        for (i, (profile, &(_, block))) in profiles.chunks_mut(32).zip(items).enumerate() {
+            (profile[block], profile[8 + i]) = if block == 7 { (1.0, 0.0) } else { (0.8, 0.6) };
+        }
         let prior = vec![prior; items.len()];
         let items = Items::new(1000, &draw, &item, &prior, &profiles).unwrap();
         let mut sets: Vec<_> =
@@ -116,6 +119,14 @@ mod tests {
         let items: Vec<_> = (0..20).map(|i| (48 * i..48 * (i + 1), 0)).collect();
         assert_eq!(search(&items, 0.001), [Vec::from_iter(0..20)]);
         assert!(search(&items, 0.1).is_empty());
+    }
+
+    #[test]
+    fn twins_are_parted_only_by_a_wide_margin() {
+        let three = |block| [(0..500, block), (200..1000, block), (0..300, block)];
+        assert_eq!(search(&three(0), 0.01), [[0, 1]]);
+        assert_eq!(search(&three(7), 0.01), [[0, 1, 2]]);
+        assert_eq!(search(&[(0..950, 7), (950..1000, 7)], 0.01), [[0]]);
     }
 
     #[test]
