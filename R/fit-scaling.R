@@ -121,8 +121,8 @@ user_parameters <- function(draws, roles, fit) {
   family <- family_of(fit$data)
   n <- nrow(fit$data$x)
   seen <- sum(family$observed(fit$data$response)$side + numeric(n) == 0)
-  draws$log_likelihood <- draws$log_likelihood - seen * log(unit) +
-    family$log_jacobian(fit$data$response)
+  draws$log_likelihood <- draws$log_likelihood -
+    seen * log(fit$scaling$scale) + family$log_jacobian(fit$data$response)
   do.call(cbind, unname(draws))
 }
 

@@ -14,7 +14,9 @@
 #'   With classes it is fixed at 1.
 #' * `nobs()` is the number of training rows, whatever their weights.
 #' * `coef()` is the posterior mean effect of one unit of each covariate on the
-#'   link scale. The trees have no coefficients: see [partial_dependence()].
+#'   link scale: for each class, if they have no order. Where a covariate's
+#'   effect curves, it is the slope of the best straight line through the
+#'   training rows. The trees have no coefficients: see [partial_dependence()].
 #'
 #' @param object A fit from [ogbart()].
 #' @param ... Must be empty.

@@ -10,7 +10,7 @@ rows <- data.frame(
   tissue = factor(sample(c("gut", "lung", "skin"), n, replace = TRUE)),
   age = round(runif(n, 30, 80)),
   sex = factor(sample(c("f", "m"), n, replace = TRUE)),
-  baseline = rnorm(n, sd = 0.1)
+  baseline = rnorm(n, sd = 0.1), site = rep_len(c("a", "b", "c", "d"), n)
 )
 latent <- with(rows, {
   3 * (g1 - 0.5) + 2 * (tissue == "lung") + (age - 55) / 30 + baseline - 0.6
@@ -23,6 +23,8 @@ counts <- sample(2, n, replace = TRUE)
 responses <- list(
   gaussian = latent,
   probit = factor(latent > 0, labels = c("healthy", "ill")),
+  ordinal = cut(latent, 3, c("low", "mid", "high"), ordered_result = TRUE),
+  multiclass = cut(latent, 3, c("basal", "her2", "luminal")),
   survival = survival::Surv(
     exp(pmin(latent, censored_at)), latent <= censored_at
   )
@@ -32,16 +34,25 @@ groups <- list(
   overlap = c("g1", "g2", "g3", "absent")
 )
 
+# Many small effects, so that one fit has a background.
+dense <- matrix(rnorm(n * 12), n, dimnames = list(NULL, paste0("d", 1:12)))
+responses$background <- rowSums(dense) + rnorm(n, sd = 0.3)
+
 for (family in names(responses)) {
+  if (family == "background") rows <- cbind(rows, dense)
   training <- rows
   training$y <- responses[[family]]
+  has_order <- family != "multiclass"
   fit <- ogbart(
-    y ~ . + offset(baseline), training[1:40, ], groups,
-    covariates = ~ log(age) + sex, weights = counts[1:40],
+    if (has_order) y ~ . + offset(baseline) else y ~ . - baseline,
+    training[1:40, ], groups,
+    covariates = ~ log(age) + sex + (1 | site), weights = counts[1:40],
     prior = ogbart_prior(trees = 5), chains = 2, draws = 10, thin = 20,
     threads = 1, seed = 1
   )
+  stopifnot(family != "background" || !is.null(fit$background))
   new_rows <- rows[41:n, ]
+  new_rows$site[1L] <- "new"
   expected <- list(
     fitted = fitted(fit),
     predicted = predict(fit, new_rows, interval = "credible", weights = 1),

@@ -15,20 +15,24 @@ study_data <- function(family) {
   )
 }
 
+# The paper's model has normal noise, and covariates that are exactly linear.
 study_fit <- local({
   fits <- list()
-  function(family) {
-    if (is.null(fits[[family]])) {
-      fits[[family]] <<- do.call(quick_fit, study_data(family))
+  function(family, preset = "default") {
+    key <- paste(family, preset)
+    if (is.null(fits[[key]])) {
+      prior <- list(prior = ogbart_prior(preset = preset))
+      fits[[key]] <<- do.call(quick_fit, c(study_data(family), prior))
     }
-    fits[[family]]
+    fits[[key]]
   }
 })
 
 # predict() for some rows of study_data(), passed as new data.
-predict_study <- function(family, rows, ..., data = study_data(family)) {
+predict_study <- function(family, rows, ..., data = study_data(family),
+                          preset = "default") {
   predict(
-    study_fit(family), data$x[rows, ], ...,
+    study_fit(family, preset), data$x[rows, ], ...,
     covariates = data$covariates[rows, , drop = FALSE],
     offset = data$offset[rows], weights = data$weights[rows]
   )

@@ -63,8 +63,12 @@ test_that("copies of noise cannot be predicted", {
   rows <- rep(1:40, 4)
   x <- matrix(rnorm(40 * 20), 40)[rows, ]
   y <- rep(0:1, 20)[rows]
-  expect_lt(score(quick_cv(x, y), "auc"), 0.7)
-  expect_gt(score(quick_cv(x, y, id = seq_along(y)), "auc"), 0.8)
+  # This prior follows single rows closely, so it shows a leak most clearly.
+  auc <- function(...) {
+    score(quick_cv(x, y, prior = ogbart_prior(preset = "paper"), ...), "auc")
+  }
+  expect_lt(auc(), 0.7)
+  expect_gt(auc(id = seq_along(y)), 0.8)
 })
 
 test_that("models are compared in pairs on the same folds", {

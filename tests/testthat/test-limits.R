@@ -65,7 +65,7 @@ test_that("under a cap on memory, what cannot fit is an error and R lives", {
       ogbart::split_probabilities(fit(5, draws = 5000, p = 1e4), draws = 5000),
       ogbart::rogdirichlet(5000, list(1:1e4)),
       ogbart::simulate_grouped(1e4, 1e5),
-      loo::loo(fit(6000, draws = 6000))
+      loo::loo(fit(10000, draws = 10000))
     )
     for (request in too_large) {
       writeLines(class(tryCatch(eval(request), error = identity))[1L])

@@ -1,6 +1,6 @@
 test_that("the pointwise log likelihood follows each family's density", {
   # Row 4 has weight 4.
-  fit <- study_fit("gaussian")
+  fit <- study_fit("gaussian", "paper")
   expect_equal(
     pointwise_log_likelihood(fit)[, 4],
     dnorm(
@@ -18,7 +18,7 @@ test_that("the pointwise log likelihood follows each family's density", {
 })
 
 test_that("censored rows contribute their chance of surviving", {
-  fit <- study_fit("survival")
+  fit <- study_fit("survival", "paper")
   y <- small_data("survival")$y
   medians <- predict(fit, type = "draws")
   expected <- vapply(1:80, function(i) {

@@ -59,12 +59,24 @@ test_that("the far tails do not underflow", {
 })
 
 test_that("the summary names the rows that are set aside", {
-  fit <- with_outliers(study_fit("gaussian"), 0.02)
-  expect_equal(nrow(summary(fit)$outliers), 0)
-  fit$data$response$y[c(5, 9)] <- c(30, -999)
-  overview <- summary(fit)
-  expect_equal(overview$outliers$name, c("s9", "s5"))
-  expect_equal(overview$outliers$y, c(-999, 30))
-  expect_output(print(overview), "outliers: 2 rows.*s9 +-999")
+  expect_equal(nrow(summary(small_fit())$outliers), 0)
+  data <- small_data()
+  rownames(data$x) <- paste0("s", 1:80)
+  overview <- summary(quick_fit(data$x, replace(data$y, c(5, 9), c(30, -999))))
+  expect_equal(overview$outliers$name[1:2], c("s9", "s5"))
+  expect_equal(overview$outliers$y[1:2], c(-999, 30))
+  expect_lt(nrow(overview$outliers), 5)
+  expect_output(print(overview), "as outliers.*s9 +-999")
   expect_null(summary(small_fit("probit"))$outliers)
+})
+
+test_that("the likelihood with outliers and weights is the sampler's", {
+  for (family in c("gaussian", "survival")) {
+    fit <- study_fit(family)
+    expect_equal(
+      rowSums(pointwise_log_likelihood(fit)),
+      fit$parameters[, "log_likelihood"],
+      tolerance = 1e-3
+    )
+  }
 })

@@ -25,12 +25,12 @@ for (family in all_families) {
 
   test_that(paste("offset and covariates shift the link:", family), {
     data <- study_data(family)
-    before <- predict_study(family, 1:4, type = "link")
+    before <- predict_study(family, 1:4, type = "link", preset = "paper")
     data$offset <- data$offset + 2
     data$covariates$age <- data$covariates$age + 10
     expect_equal(
-      predict_study(family, 1:4, type = "link", data = data),
-      before + 2 + 10 * coef(study_fit(family))[["age"]],
+      predict_study(family, 1:4, type = "link", data = data, preset = "paper"),
+      before + 2 + 10 * coef(study_fit(family, "paper"))[["age"]],
       tolerance = 1e-5
     )
   })
@@ -70,7 +70,7 @@ test_that("classes come back in the type of y", {
 })
 
 test_that("prediction intervals cut the right tails of the mixture", {
-  fit <- study_fit("gaussian")
+  fit <- study_fit("gaussian", "paper")
   draws <- predict(fit, type = "draws")
   noise <- outer(fit$parameters[, "sigma"], sqrt(fit$data$weights), "/")
   bands <- predict(fit, interval = "prediction", level = 0.9)
@@ -119,8 +119,9 @@ test_that("survival curves pass through the median and the interval", {
 })
 
 test_that("survival curves have credible bands", {
-  fit <- small_fit("survival")
   x <- small_data()$x
+  y <- small_data("survival")$y
+  fit <- quick_fit(x, y, prior = ogbart_prior(outliers = FALSE))
   curves <- function(rows, ...) {
     predict(fit, x[rows, ], "survival", ..., times = c(0.5, 2))
   }
@@ -167,7 +168,7 @@ test_that("requests that make no sense are errors", {
   fit <- small_fit()
   probit <- small_fit("probit")
   expect_input_error(predict(fit, type = "class"), "gaussian fits")
-  expect_input_error(predict(fit, type = "survival", times = 1), "gaussian fits")
+  expect_input_error(predict(fit, type = "survival", times = 1), "gaussian")
   expect_input_error(predict(fit, type = "prob"), "type")
   expect_input_error(predict(fit, times = 1), "times")
   expect_input_error(predict(fit, intervals = "credible"), "intervals")

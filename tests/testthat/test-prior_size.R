@@ -2,8 +2,8 @@ test_that("the counts match the urn, with unequal overlapping groups", {
   withr::local_seed(1)
   groups <- list(a = 1:12, b = 10:14, c = c(1L, 15L), d = 16L)
   priors <- list(
-    ogbart_prior(),
-    ogbart_prior(5, alpha = 1, psi = Inf, lambda = "equal", beta = 1)
+    ogbart_prior(preset = "paper"),
+    ogbart_prior(5, 1, psi = Inf, lambda = "equal", beta = 1, preset = "paper")
   )
   for (prior in priors) {
     size <- prior_size(groups, prior = prior, draws = 20000, seed = 1)
@@ -34,4 +34,17 @@ test_that("the variables can be named, counted or left to the groups", {
   expect_gt(max(wider$variables), 3)
   expect_error(size(c(1, 1, 2)), "variables", class = "ogbart_error_input")
   expect_error(size(list(1:2), prior = 1), "prior", class = "ogbart_error")
+})
+
+test_that("the default's counts are those of the sampler without data", {
+  groups <- list(a = 1:12, b = 10:16)
+  prior <- ogbart_prior(background = FALSE)
+  control <- run_control(
+    chains = 1, warmup = 100, draws = 3000, thin = 10, threads = 1, seed = 1
+  )
+  control$likelihood <- FALSE
+  fit <- fit_model(prior_fit(groups, NULL, prior)$data, prior, control)
+  sampled <- ecdf(fit$parameters[, "branches"])
+  drawn <- ecdf(prior_size(groups, prior = prior, seed = 1)$branches)
+  expect_lt(max(abs(sampled(0:20) - drawn(0:20))), 0.08)
 })

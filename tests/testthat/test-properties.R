@@ -81,6 +81,7 @@ check_properties <- function(problem) {
   variables <- inclusion(fit)
   groups <- inclusion(fit, "group")
   shares <- split_probabilities(fit)
+  branches <- mean(sparse_fit(fit)$parameters[, "branches"])
   drawn <- c("forests", "parameters", "coefficients", "states")
   stopifnot(
     identical(fit_on(2L)[drawn], fit[drawn]),
@@ -94,7 +95,7 @@ check_properties <- function(problem) {
     is_probability(c(variables$probability, variables$prior)),
     is_probability(c(groups$probability, groups$prior)),
     variables$probability <= variables$splits,
-    abs(sum(variables$splits) - mean(fit$parameters[, "branches"])) < 1e-8,
+    abs(sum(variables$splits) - branches) < 1e-8,
     abs(sum(groups$splits) - sum(variables$splits)) < 1e-8,
     is_probability(shares$s), abs(sum(shares$s) - 1) < 1e-8,
     length(utils::capture.output(summary(fit))) > 0L

@@ -87,3 +87,23 @@ test_that("the summary gives each move's acceptance rate", {
   expect_equal(moves[, "rate"], moves[, "accepted"] / moves[, "proposed"])
   expect_equal(nrow(summary(saved_fit("gaussian")$fit)$moves), 0)
 })
+
+test_that("random intercepts are summarised, and held out whole", {
+  data <- small_data()
+  withr::local_seed(1)
+  table <- data.frame(data$x, patient = rep(1:20, 4))
+  table$y <- data$y + 2 * c(scale(rnorm(20)))[table$patient]
+  fit <- quick_fit(y ~ . + (1 | patient), table)
+  overview <- summary(fit)
+  expect_equal(overview$intercepts$name, "sd[patient]")
+  expect_equal(overview$intercepts$mean, 2, tolerance = 0.2)
+  expect_output(print(overview), "Random intercepts.*sd.patient")
+
+  cv <- suppressMessages(cross_validate_fit(fit, 4, NULL, NULL))
+  expect_equal(cv$folds[, 1], rep(cv$folds[1:20, 1], 4))
+  # A new patient's own effect is part of the predictive spread.
+  expect_equal(
+    mean(cv$predictions$log_density), dnorm(2, sd = 2, log = TRUE),
+    tolerance = 0.15
+  )
+})
