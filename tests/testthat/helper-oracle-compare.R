@@ -21,6 +21,12 @@ problem_data <- function(problem) {
 
 problem_prior <- function(problem, ...) {
   learned <- function(mean) if (mean %in% c(0, Inf)) mean else exp_prior(mean)
+  if (!is.null(problem$learned)) {
+    return(ogbart_prior(
+      trees = problem$trees, beta = problem$beta,
+      alpha = learned(problem$alpha_mean), psi = learned(problem$psi_mean)
+    ))
+  }
   ogbart_prior(
     trees = problem$trees, gamma = problem$gamma, beta = problem$beta,
     alpha = learned(problem$alpha_mean),
@@ -38,7 +44,9 @@ problem_fit <- function(problem, sampler = "collapsed", hooks = list(),
     threads = 2, seed = seed, progress = FALSE
   )
   control[names(hooks)] <- hooks
-  fit_model(problem_data(problem), prior, control)
+  # With an `error`, a fit that has a background makes no second set of draws.
+  data <- problem$data %||% problem_data(problem)
+  fit_model(data, prior, control, error = identity)
 }
 
 # A row per draw, with columns named as the oracle names them.
@@ -107,6 +115,6 @@ expect_posterior <- function(problem, exact, ..., thin = 7) {
   }
   sampled <- means(thin)
   stray <- stray_means(sampled, exact)
-  if (nrow(stray) > 0 && !any(stray$vague)) sampled <- means(5 * thin)
+  if (nrow(stray) > 0 && !any(stray$vague, na.rm = TRUE)) sampled <- means(5 * thin)
   expect_same_means(sampled, exact)
 }

@@ -191,10 +191,10 @@ oracle_covariance <- function(kernel, row, leaf_variance, fixed, noise) {
 }
 
 # Lower Cholesky factors of many matrices, stored as the kernels are. The floor
-# only meets draws whose noise is lost to rounding.
+# only meets draws whose noise is lost to rounding, or that have no tree.
 oracle_cholesky <- function(a) {
   for (i in seq_along(a)) {
-    floor <- 1e-12 * a[[i]][[i]]
+    floor <- 1e-12 * a[[i]][[i]] + 1e-200
     for (j in seq_len(i)) {
       rest <- a[[i]][[j]] - oracle_dot(a[[i]], a[[j]], seq_len(j - 1))
       a[[i]][[j]] <- if (j < i) rest / a[[j]][[j]] else sqrt(pmax(rest, floor))

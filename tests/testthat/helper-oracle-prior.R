@@ -13,7 +13,7 @@ oracle_prior <- function(problem, blocks, block_size = 5000, seed = 1) {
   ))
 }
 
-# Columns as ranks in [0, 1] or factor codes, and the default group weights.
+# Columns on [0, 1] or as factor codes, and the default group weights.
 oracle_design <- function(problem) {
   groups <- problem$groups
   if (is.null(groups)) {
@@ -24,7 +24,10 @@ oracle_design <- function(problem) {
   share <- 1 / tabulate(variable)[variable]
   group_share <- as.vector(tapply(share, group, sum))
   list(
-    x = vapply(problem$x, oracle_column, numeric(nrow(problem$x))),
+    x = vapply(
+      problem$x, oracle_column, numeric(nrow(problem$x)),
+      problem$learned$linear_share
+    ),
     n_levels = vapply(problem$x, nlevels, integer(1)),
     group = group,
     variable = variable,
@@ -33,13 +36,20 @@ oracle_design <- function(problem) {
   )
 }
 
-oracle_column <- function(column) {
+oracle_column <- function(column, linear_share) {
   if (is.factor(column)) {
     return(as.numeric(column))
   }
   ranks <- rank(column, na.last = "keep")
   limits <- range(ranks, na.rm = TRUE)
-  (ranks - limits[1]) / diff(limits)
+  ranks <- (ranks - limits[1]) / diff(limits)
+  inner <- sort(column)[-c(1, sum(!is.na(column)))]
+  spread <- sqrt(mean((inner - mean(inner))^2))
+  if (is.null(linear_share) || length(unique(column)) < 3 || spread == 0) {
+    return(ranks)
+  }
+  line <- pmin(pmax(0.5 + (column - mean(inner)) / (6 * spread), 0), 1)
+  ranks + linear_share * (line - ranks)
 }
 
 oracle_block <- function(problem, design, n) {
@@ -50,8 +60,9 @@ oracle_block <- function(problem, design, n) {
     chance[, members] <- chance[, members] *
       oracle_dirichlet(psi, design$q[members])
   }
-  forests <- lapply(seq_len(problem$links), function(link) {
-    oracle_forests(problem, design, chance)
+  shapes <- replicate(problem$links, oracle_shape(problem, n), simplify = FALSE)
+  forests <- lapply(shapes, function(shape) {
+    oracle_forests(problem, design, chance, shape)
   })
   branches <- oracle_stack(lapply(forests, `[`, c("draw", "membership")))
   list(
@@ -59,9 +70,27 @@ oracle_block <- function(problem, design, n) {
     features = cbind(
       oracle_split_features(branches$draw, branches$membership, design, n),
       alpha = alpha,
-      psi = psi
+      psi = psi,
+      if (!is.null(problem$learned)) do.call(cbind, shapes[[1]])
     )
   )
+}
+
+# What the trees of each of n forests share.
+oracle_shape <- function(problem, n) {
+  laws <- problem$learned
+  if (is.null(laws)) {
+    return(list(gamma = rep(problem$gamma, n), delta = rep(problem$gamma, n)))
+  }
+  list(
+    gamma = stats::rbeta(n, laws$gamma$a, laws$gamma$b),
+    delta = stats::rbeta(n, laws$delta$a, laws$delta$b),
+    median_bandwidth = oracle_log_normal(n, laws$bandwidth)
+  )
+}
+
+oracle_log_normal <- function(n, law) {
+  stats::rlnorm(n, log(law$median), law$spread)
 }
 
 # One row per concentration. Gammas are drawn as logs, or small shapes give 0.
@@ -79,15 +108,16 @@ oracle_dirichlet <- function(concentration, base) {
 
 # Grows every tree of every forest at once, a level at a time. Row i of
 # `chance` holds forest i's probability of each (group, variable) membership.
-oracle_forests <- function(problem, design, chance) {
+oracle_forests <- function(problem, design, chance, shape) {
   below <- chance %*% upper.tri(diag(ncol(chance)))
-  nodes <- oracle_roots(problem, nrow(chance))
+  nodes <- oracle_roots(problem, nrow(chance), shape)
   leaves <- list()
   branches <- list()
   depth <- 0
   repeat {
-    split_chance <- problem$gamma / (1 + depth)^problem$beta
-    splits <- stats::runif(length(nodes$draw)) < split_chance
+    split_chance <- shape[[min(depth, 1) + 1]] / (1 + depth)^problem$beta
+    splits <- stats::runif(length(nodes$draw)) < split_chance[nodes$draw]
+    if (depth == 0 && !is.null(problem$learned)) nodes$share[!splits, ] <- 0
     leaves[[depth + 1]] <- oracle_take(nodes[c("draw", "share")], !splits)
     if (!any(splits)) break
     nodes <- oracle_take(nodes, splits)
@@ -103,12 +133,20 @@ oracle_forests <- function(problem, design, chance) {
 
 # A node holds the share of each row that reaches it, and the interval that
 # its ancestors leave open on each variable.
-oracle_roots <- function(problem, n) {
+oracle_roots <- function(problem, n, shape) {
   n_trees <- n * problem$trees
+  bandwidth <- problem$bandwidth_mean * stats::rexp(n_trees)
+  size <- 1
+  if (!is.null(problem$learned)) {
+    bandwidth <- shape$median_bandwidth *
+      stats::rlnorm(n_trees, 0, problem$learned$bandwidth_spread)
+    size <- stats::rlnorm(n_trees, 0, problem$learned$size_spread) *
+      sqrt(1 + (bandwidth / 0.18)^2)
+  }
   list(
     draw = rep(seq_len(n), problem$trees),
-    bandwidth = problem$bandwidth_mean * stats::rexp(n_trees),
-    share = matrix(1, n_trees, nrow(problem$x)),
+    bandwidth = bandwidth,
+    share = matrix(size, n_trees, nrow(problem$x)),
     lower = matrix(0, n_trees, ncol(problem$x)),
     upper = matrix(1, n_trees, ncol(problem$x))
   )

@@ -5,14 +5,6 @@ self_set_fit <- function(...) {
   )
 }
 
-local_constant <- function(name, value, envir = parent.frame()) {
-  namespace <- asNamespace("ogbart")
-  previous <- namespace[[name]]
-  rlang::env_binding_unlock(namespace, name)
-  withr::defer(assign(name, previous, namespace), envir)
-  assign(name, value, namespace)
-}
-
 sweeps_kept <- function(fit) n_draws(fit) * fit$run$thin
 
 test_that("an easy problem converges, in variables and in groups", {
