@@ -87,7 +87,7 @@ fit_fold <- function(task, threads, control, models, folds) {
 #' more, since its precision is the dearest.
 #' @noRd
 prediction_error <- function(fit, data, rows) {
-  link <- link_contrasts(fit, training_rows(data, rows))
+  link <- matrix(link_draws(fit, training_rows(data, rows)), n_draws(fit))
   weights <- rep_len(row_weights(data)[rows], ncol(link))
   noise <- mean(sigma_draws(fit)^2) / noise_weights(fit, weights)
   spread <- sqrt(apply(link, 2L, stats::var) + noise)

@@ -52,7 +52,7 @@ run_error <- function(fit) {
 #' @noRd
 link_error <- function(fit) {
   rows <- training_rows(fit$data, spread_sample(seq_len(nobs(fit)), 64L))
-  link <- link_contrasts(fit, rows)
+  link <- matrix(link_draws(fit, rows), n_draws(fit))
   variance <- matrixStats::colVars(link) + (1e-3 * fit$scaling$scale)^2
   sqrt(mean(mean_mcse(fit, link)^2 / variance)) / (6 * fit$run$target)
 }

@@ -52,26 +52,13 @@ plot_patient <- function(x, row, top) {
   at_row <- function(values) link_array(values)[row, , , drop = FALSE]
   values <- at_row(x)
   columns <- leading_columns(values, top)
-  # A last bar holds the rest, so that the bars add up to the prediction.
-  rest <- ncol(x) - length(columns)
-  bars <- function(values, others) {
-    values <- matrix(values, ncol(x))
-    c(rbind(values[columns, , drop = FALSE], if (rest > 0L) others(values)))
-  }
-  labels <- c(
-    vapply(columns, input_label, "", x = x, row = row),
-    if (rest > 0L) paste0("(", count_of(rest, "other"), ")")
-  )
-  table <- data.frame(
-    label = top_down(labels),
-    value = bars(values, function(v) colSums(v[-columns, , drop = FALSE]))
-  )
+  labels <- vapply(columns, input_label, "", x = x, row = row)
+  table <- data.frame(label = top_down(labels), value = c(values[, columns, ]))
   table$class <- class_column(values, length(labels))
   interval <- attr(x, "interval")
   for (end in if (!is.null(interval)) c("lower", "upper")) {
-    table[[end]] <- bars(at_row(attr(x, end)), function(v) NA)
+    table[[end]] <- c(at_row(attr(x, end))[, columns, ])
   }
-  baseline <- attr(x, "baseline")
   ggplot2::ggplot(table, ggplot2::aes(.data$value, .data$label)) +
     ggplot2::geom_col(
       ggplot2::aes(fill = .data$value > 0),
@@ -84,15 +71,32 @@ plot_patient <- function(x, row, top) {
     zero_line() +
     class_panels(table) +
     interval_lines(interval, colour = "grey15") +
-    ggplot2::labs(subtitle = paste0(
-      rownames(x)[row] %||% paste("Row", row),
-      if (length(baseline) == 1L) {
-        paste0(
-          ": from a baseline of ", signif(baseline, 3L), " to ",
-          signif(baseline + sum(values), 3L)
-        )
-      }
-    ))
+    ggplot2::labs(subtitle = patient_text(x, row, values, columns))
+}
+
+#' Many small values can add up to a bar that would dwarf those that are shown,
+#' so their sum is given in words
+#' @noRd
+patient_text <- function(x, row, values, columns) {
+  baseline <- attr(x, "baseline")
+  by_link <- matrix(values, ncol(x))
+  rest <- ncol(x) - length(columns)
+  paste0(
+    rownames(x)[row] %||% paste("Row", row),
+    if (length(baseline) == 1L) {
+      paste0(
+        ": from a baseline of ", signif(baseline, 3L), " to ",
+        signif(baseline + sum(values), 3L)
+      )
+    },
+    if (rest > 0L) {
+      sums <- colSums(by_link[-columns, , drop = FALSE])
+      paste0(
+        "\nNot shown: ", count_of(rest, "other"), ", with a sum of ",
+        link_text(stats::setNames(sums, names(baseline)))
+      )
+    }
+  )
 }
 
 plot_cohort <- function(x, top) {

@@ -18,14 +18,6 @@ link_draws <- function(fit, rows) {
   structure(draws, dim = link_dim(fit, nrow(rows$x)))
 }
 
-#' Draws by rows and links, less what several links share, which has no effect
-#' @noRd
-link_contrasts <- function(fit, rows) {
-  link <- link_draws(fit, rows)
-  if (n_links(fit) > 1L) link <- link - c(rowMeans(link, dims = 2L))
-  matrix(link, n_draws(fit))
-}
-
 #' Each row's posterior mean of the link, or of its normal probability; a column
 #' for each link if there are several
 #' @noRd
@@ -79,6 +71,8 @@ link_shift <- function(fit, rows) {
 }
 
 #' Rust's `output` for each link in turn
+#'
+#' Only differences between links matter, so several are given a sum of zero.
 #' @param additions For partial dependence: an element for each link.
 #' @noRd
 evaluate_links <- function(fit, rows, output, probability = FALSE, ...,
@@ -91,10 +85,13 @@ evaluate_links <- function(fit, rows, output, probability = FALSE, ...,
       x = rows$x, covariates = terms$basis,
       coefficients = terms$coefficients(link), clusters = terms$clusters(link),
       unit = fit$scaling$scale, shift = shift, probability = probability,
-      output = output, additions = additions[[link]], ...
+      contrast = FALSE, output = output, additions = additions[[link]], ...
     )
   })
-  if (length(values) == 1L) values[[1L]] else unlist(values)
+  if (length(values) == 1L) {
+    return(values[[1L]])
+  }
+  unlist(values) - Reduce(`+`, values) / length(values)
 }
 
 #' Call a Rust routine that reads one link's trees at `rows`

@@ -8,7 +8,8 @@
 #' The band is a pointwise credible interval. By default it includes the draws
 #' in which no tree uses the variable, so a variable that is improbable, or that
 #' others can stand in for, has a flattened curve. `conditional = TRUE` shows
-#' what it does when it is included.
+#' what it does when it is included, in the model without a background from
+#' which findings come.
 #'
 #' @param fit A fit from [ogbart()].
 #' @param variables One or two variables, by the names that [inclusion()] shows

@@ -35,7 +35,8 @@
 #'   * `change` (variables): the two values that are compared.
 #'   * `singleton` (groups): whether it is just a variable that was in no group.
 #'
-#'   A multiclass fit has a row for each `class` too, about that class's link.
+#'   A multiclass fit has a row for each `class` too, about that class's link
+#'   less the mean of all classes' links.
 #' @examples
 #' set.seed(1)
 #' X <- matrix(runif(600), 60, dimnames = list(NULL, paste0("g", 1:10)))
@@ -55,6 +56,9 @@ effect_sizes <- function(fit, level = "variable", ..., interval = 0.95) {
   players <- seq_len(nrow(explainer$info))
   branches <- branch_table(fit)
   branches$player <- explainer$of_membership[branches$membership]
+  inclusion <- inclusion_estimates(
+    fit, branches$draw, branches$player, length(players)
+  )
   deviations <- fitted_deviations(explainer)
   effects <- if (level == "variable") {
     variable_effects(explainer, unique(branches$player))
@@ -62,13 +66,9 @@ effect_sizes <- function(fit, level = "variable", ..., interval = 0.95) {
     group_effects(explainer)
   }
   table <- do.call(rbind, lapply(seq_along(effects), function(link) {
-    own <- if (n_links(fit) > 1L) branches[branches$link == link, ]
-    own <- own %||% branches
     table <- data.frame(name = explainer$info$name)
     table$class <- link_columns(fit)[link]
-    table$probability <- inclusion_estimates(
-      fit, own$draw, own$player, length(players)
-    )$probability
+    table$probability <- inclusion$probability
     table <- cbind(table, summarise_effects(effects[[link]], players, tails))
     table$share <- variance_shares(explainer, link, deviations[, link])
     table$change <- effects[[link]]$change

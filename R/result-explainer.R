@@ -32,7 +32,7 @@ explain_link <- function(explainer, link, output, ...,
     x = rows$x, reference = explainer$reference$x,
     center = background$center, loadings = background$loadings,
     effects = if (!is.null(background)) term_draws(fit, "background", link),
-    players = explainer$of_membership,
+    contrast = n_links(fit) > 1L, players = explainer$of_membership,
     wanted = tabulate(players, nrow(explainer$info)), output = output, ...
   )
 }

@@ -15,8 +15,11 @@
 #' Groups may overlap. Every branch of a tree is drawn from one group, as in
 #' [attribution()], and is credited to it, so nothing is counted twice. A branch
 #' below another on the same variable goes with that one. Identical groups count
-#' as one, under the name of the first. What a variable adds through the dense
-#' background, if the fit has one, is divided equally among its groups.
+#' as one, under the name of the first.
+#'
+#' If predictions use a background, a small effect of every variable, then every
+#' variable has a value, and the largest need not be those of the findings. What
+#' a variable adds through the background is divided equally among its groups.
 #'
 #' @inheritParams inclusion
 #' @inheritParams predict.ogbart
@@ -34,7 +37,8 @@
 #'   `interval`, the attributes `lower` and `upper` are matrices like it.
 #'
 #'   A multiclass fit has a link for each class, which gives the result a third
-#'   dimension, and a baseline for each class.
+#'   dimension, and a baseline for each class. Like the links, an input's values
+#'   sum to zero over the classes.
 #' @seealso [effect_sizes()] for a table over all rows.
 #' @examples
 #' set.seed(1)
@@ -207,11 +211,17 @@ print.ogbart_shapley <- function(x, top = 6, ...) {
     ),
     paste0(
       attr(x, "quantity"), " at the baseline: ",
-      toString(signif(attr(x, "baseline"), 4L))
+      link_text(attr(x, "baseline"))
     )
   ))
   print(zapsmall(shown, 4L))
   invisible(x)
+}
+
+#' A number for each link, after its class if there are several
+#' @noRd
+link_text <- function(values) {
+  toString(trimws(paste(names(values), signif(values, 3L))))
 }
 
 #' Rows by columns by links, even if there is one link

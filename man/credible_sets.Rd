@@ -43,7 +43,7 @@ groups it is their overlap: the cosine between their lists of variables,
 with each variable weighted by its inclusion probability.
 \item \code{member_probability}: a list of each member's own probability.
 \item \code{class}, for a multiclass response: the class that the set marks, which
-is the one whose forest splits on it most.
+is the one whose link it moves most, up or down.
 \item \code{probes}, at variable level if some columns share a name: a list of the
 members' columns, named as in \code{\link[=inclusion]{inclusion()}}, the most probable first.
 }

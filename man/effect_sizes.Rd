@@ -31,7 +31,8 @@ that offsets others is negative.
 \item \code{singleton} (groups): whether it is just a variable that was in no group.
 }
 
-A multiclass fit has a row for each \code{class} too, about that class's link.
+A multiclass fit has a row for each \code{class} too, about that class's link
+less the mean of all classes' links.
 }
 \description{
 For a variable, the \emph{effect} is the change in the link as it goes from its

@@ -45,7 +45,9 @@ that is no outlier, at unit weight: in the units of \code{y}, or of log time.
 With classes it is fixed at 1.
 \item \code{nobs()} is the number of training rows, whatever their weights.
 \item \code{coef()} is the posterior mean effect of one unit of each covariate on the
-link scale. The trees have no coefficients: see \code{\link[=partial_dependence]{partial_dependence()}}.
+link scale: for each class, if they have no order. Where a covariate's
+effect curves, it is the slope of the best straight line through the
+training rows. The trees have no coefficients: see \code{\link[=partial_dependence]{partial_dependence()}}.
 }
 }
 \examples{

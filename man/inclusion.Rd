@@ -33,7 +33,7 @@ most probable first:
 its inclusion indicator. They are computed for the first 50 rows, and are
 \code{NA} where the indicator never changes.
 \item \code{class}, for a multiclass response: the class that it marks, which is the
-one whose forest splits on it most.
+one whose link it moves most, up or down.
 }
 
 If some columns of \code{X} share a name, variables also have \code{gene}, that name,

@@ -65,7 +65,8 @@ correlated it visits combinations that the data lack.
 The band is a pointwise credible interval. By default it includes the draws
 in which no tree uses the variable, so a variable that is improbable, or that
 others can stand in for, has a flattened curve. \code{conditional = TRUE} shows
-what it does when it is included.
+what it does when it is included, in the model without a background from
+which findings come.
 }
 \examples{
 set.seed(1)

@@ -60,7 +60,8 @@ intercept and any offset. Its attribute \code{baseline} is a number and, with an
 \code{interval}, the attributes \code{lower} and \code{upper} are matrices like it.
 
 A multiclass fit has a link for each class, which gives the result a third
-dimension, and a baseline for each class.
+dimension, and a baseline for each class. Like the links, an input's values
+sum to zero over the classes.
 }
 \description{
 Divides each row's prediction, on the link scale, among the variables or the
@@ -79,8 +80,11 @@ stand in for each other share the credit.
 Groups may overlap. Every branch of a tree is drawn from one group, as in
 \code{\link[=attribution]{attribution()}}, and is credited to it, so nothing is counted twice. A branch
 below another on the same variable goes with that one. Identical groups count
-as one, under the name of the first. What a variable adds through the dense
-background, if the fit has one, is divided equally among its groups.
+as one, under the name of the first.
+
+If predictions use a background, a small effect of every variable, then every
+variable has a value, and the largest need not be those of the findings. What
+a variable adds through the background is divided equally among its groups.
 }
 \examples{
 set.seed(1)

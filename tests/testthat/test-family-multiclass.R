@@ -122,3 +122,30 @@ test_that("credible sets and groups say which class they mark", {
   groups <- inclusion(fit, "group")
   expect_equal(groups$class[groups$name == "g2"], "her2")
 })
+
+test_that("explanations are of each class's link less the mean link", {
+  link <- predict(fit, type = "link")
+  expect_equal(rowSums(link), numeric(120), ignore_attr = TRUE)
+  values <- shapley(fit, interval = 0.9)
+  expect_equal(dimnames(values)[[3]], subtypes)
+  expect_equal(
+    t(apply(values, c(3, 1), sum) + attr(values, "baseline")), link,
+    tolerance = 1e-5
+  )
+  highest <- which.max(data$x[, "g1"])
+  expect_gt(attr(values, "lower")[highest, "g1", "basal"], 0)
+  bars <- plot(values, row = highest)$data
+  totals <- c(tapply(bars$value, bars$class, sum))
+  expect_equal(totals, colSums(values[highest, , ]))
+  expect_equal(nlevels(ggplot2::layer_data(plot(values), 2)$PANEL), 3)
+
+  effects <- effect_sizes(fit)
+  for (marker in list(c("g1", "basal"), c("g2", "her2"))) {
+    own <- effects[effects$name == marker[1], ]
+    expect_equal(own$class[which.max(own$effect)], marker[2])
+    expect_equal(sum(own$effect), 0, tolerance = 1e-5)
+  }
+  leading <- summary(fit)$variables
+  expect_equal(leading$direction[leading$name == "g1"], "basal up")
+  expect_lt(interactions(fit)$strength[1], 0.02)
+})

@@ -73,9 +73,10 @@ test_that("a row's values do not depend on the rows beside it", {
 
 test_that("a patient's bars add up, and a cohort is coloured by value", {
   values <- shapley(study_fit("gaussian"), interval = 0.9)
-  bars <- plot(values, row = "s5", top = 3)$data
-  expect_equal(sum(bars$value), sum(values["s5", ]))
-  expect_equal(as.character(bars$label[4]), "(12 others)")
+  patient <- plot(values, row = "s5", top = 3)
+  bars <- patient$data
+  rest <- signif(sum(values["s5", ]) - sum(bars$value), 3)
+  expect_match(patient$labels$subtitle, paste("12 others, with a sum of", rest))
   expect_equal(
     bars$lower[1], attr(values, "lower")["s5", sub(" =.*", "", bars$label[1])]
   )

@@ -34,15 +34,15 @@ impl<'a> StoredFit<'a> {
         self.forests.as_trees(&self.variables, &self.levels)
     }
 
-    /// `link` picks one of a draw's `links` forests. Both are 1 unless they are given.
+    /// `link` picks one of a draw's `links` forests.
     pub fn posterior(&self) -> Outcome<Posterior<'_>> {
         let arguments = self.arguments;
-        let count = |name| arguments.optional(name).map_or(Ok(1), |_| arguments.count(name));
         let forests = StoredForests {
             trees: self.trees()?,
             trees_per_forest: arguments.count("trees")?,
-            links: count("links")?,
-            link: count("link")?.checked_sub(1).ok_or_else(|| invalid("link"))?,
+            links: arguments.count("links")?,
+            link: arguments.count("link")?.checked_sub(1).ok_or_else(|| invalid("link"))?,
+            is_contrast: arguments.flag("contrast")?,
         };
         Ok(Posterior {
             forests,

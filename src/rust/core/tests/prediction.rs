@@ -78,7 +78,13 @@ fn each_link_has_its_own_trees_and_its_clusters() {
         for (i, row) in expected.iter_mut().enumerate().filter(|(i, _)| i % 3 < 2) {
             row.iter_mut().zip(&intercepts[i % 3 * DRAWS..]).for_each(|(sum, own)| *sum += own);
         }
-        let forests = StoredForests { trees, trees_per_forest: TREES, links: LINKS, link };
+        let forests = StoredForests {
+            trees,
+            trees_per_forest: TREES,
+            links: LINKS,
+            link,
+            is_contrast: false,
+        };
         let [columns, coefficients] = [ROWS, DRAWS].map(|n| RawMatrix::new(&[], n, 0).unwrap());
         let intercepts = RawMatrix::new(&intercepts, DRAWS, 2).unwrap();
         let rows = Rows {

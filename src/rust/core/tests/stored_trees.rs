@@ -38,7 +38,7 @@ fn predict(trees: TreeReader, trees_per_forest: usize) -> Result<[f64; 2]> {
         RawMatrix::new(&[1.0, 2.0, 1.0, 2.0, 1.0, f64::NAN, 1.0, 2.0, 1.0, 2.0, 1.0, 4.0], 2, 6)?
             .into();
     let coefficients = RawMatrix::new(&[], DRAWS, 0)?;
-    let forests = StoredForests { trees, trees_per_forest, links: 1, link: 0 };
+    let forests = StoredForests { trees, trees_per_forest, links: 1, link: 0, is_contrast: false };
     let posterior = Posterior { forests, training: Some(x), linear_share: 0.0 };
     let linear = Linear { columns: RawMatrix::new(&[], 2, 0)?, coefficients };
     let rows = Rows { x, linear, clusters: Vec::new(), shift: &[0.0; 2] };

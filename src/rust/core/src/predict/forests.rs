@@ -52,6 +52,8 @@ pub struct StoredForests<'a> {
     /// A draw holds this many forests in turn.
     pub links: usize,
     pub link: usize,
+    /// Whether to take off the mean of all links, on which no class depends.
+    pub is_contrast: bool,
 }
 
 /// One link's forest in every draw, read and checked once.
@@ -67,7 +69,7 @@ pub struct Forests {
 
 impl Forests {
     pub fn read(stored: StoredForests) -> Result<Self> {
-        let StoredForests { mut trees, trees_per_forest, links, link } = stored;
+        let StoredForests { mut trees, trees_per_forest, links, link, is_contrast } = stored;
         let per_draw = trees_per_forest.saturating_mul(links);
         ensure(
             link < links && trees.trees_left().checked_rem(per_draw) == Some(0),
@@ -79,16 +81,20 @@ impl Forests {
         reserve(&mut forests.branches, trees.node.len().saturating_sub(trees.trees_left()) / 2)?;
         reserve(&mut forests.starts, draws)?;
         reserve(&mut forests.constants, draws)?;
+        let shared = if is_contrast { 1.0 / links as f64 } else { 0.0 };
         let mut tree = Tree::default();
         for _ in 0..draws {
             let mut constant = 0.0;
             for forest in 0..links {
+                let factor = f64::from(forest == link) - shared;
+                let first = forests.branches.len();
                 for _ in 0..trees_per_forest {
                     trees.read(&mut tree)?;
-                    if forest == link {
-                        constant += forests.push(&tree, &mut 0, None);
+                    if factor != 0.0 {
+                        constant += factor * forests.push(&tree, &mut 0, None);
                     }
                 }
+                forests.branches[first..].iter_mut().for_each(|branch| branch.weight *= factor);
             }
             forests.starts.push(forests.branches.len());
             forests.constants.push(constant);
