@@ -142,7 +142,9 @@ cv_ogbart.default <- function(X, # nolint: object_name_linter.
   }
   samples <- read_samples(X, assay, "X")
   if (rlang::is_string(id)) {
+    # They may use the column too, so they are read while it is still there.
     covariates <- read_covariates(covariates, samples)
+    if (!is.null(covariates)) class(covariates) <- "ogbart_covariates"
     column <- feature_names(samples$features) == id
     id <- evaluate_terms(list(column_term(id)), samples)[[1L]]
     # Removing the column would move those that `groups` gives by position.

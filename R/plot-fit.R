@@ -12,6 +12,7 @@ plot_fit <- function(fit, ..., newdata = NULL, y = NULL, folds = 5, id = NULL,
   }
   family <- family_of(fit$data)
   new <- rows_with_response(fit, newdata, y, ...)
+  family$check(new$response, "the new rows")
   new$response$times <- family$follow_up(new$response, times)
   family$plot(predict_held_out(fit, new$rows, new), new) +
     ggplot2::labs(caption = count_of(nrow(new$rows$x), "new row"))

@@ -152,6 +152,10 @@ test_that("id can be the name of a column, which is then no predictor", {
   run <- function(...) quick_cv(..., draws = 10)$predictions
   expected <- run(data$x, data$y, id = patient)
   expect_identical(run(table, data$y, id = "patient")$fold, expected$fold)
+  mixed <- function(id) {
+    run(table, data$y, id = id, covariates = ~ g3 + (1 | patient))
+  }
+  expect_identical(mixed("patient"), mixed(NULL))
   table$y <- data$y
   expect_identical(run(y ~ ., table, id = "patient"), expected)
   expect_input_error(run(data$x, data$y, id = "patient"), "lacks")

@@ -62,6 +62,10 @@ test_that("another cohort is drawn as it is predicted, under its name", {
   expect_equal(plot(partial_dependence(fit, "g1"))$labels$y, "Mean of ldl")
   expect_input_error(plot(fit, "fit", newdata = new[1:12]), "Give `y`")
   expect_input_error(plot(fit, "fit", newdata = new, y = 1:3), "30")
+  censored <- survival::Surv(1:30, logical(30))
+  expect_input_error(
+    plot(small_fit("survival"), "fit", newdata = new, y = censored), "no events"
+  )
   expect_input_error(plot(fit, "fit", y = new$ldl), "newdata")
   expect_input_error(
     plot(small_fit("probit"), "fit", newdata = new, y = rep("well", 30)),
