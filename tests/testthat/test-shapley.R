@@ -64,10 +64,10 @@ test_that("intervals are the quantiles of each draw's values", {
 
 test_that("a row's values do not depend on the rows beside it", {
   x <- small_data()$x
-  many <- shapley(small_fit(), x[rep(1:80, 8), ], interval = 0.5)
+  many <- shapley(small_fit(), x[rep(1:80, 14), ], interval = 0.5)
   one <- shapley(small_fit(), x[80, ], interval = 0.5)
-  expect_equal(many[640, ], one[1, ])
-  expect_equal(attr(many, "upper")[640, ], attr(one, "upper")[1, ])
+  expect_equal(many[1120, ], one[1, ])
+  expect_equal(attr(many, "upper")[1120, ], attr(one, "upper")[1, ])
   expect_equal(dim(shapley(small_fit(), x[0, ], interval = 0.5)), c(0, 12))
 })
 

@@ -7,7 +7,7 @@ use ogbart_core::random::Rng;
 use ogbart_core::tree::TreeReader;
 use rand::{RngExt, SeedableRng};
 
-const ROWS: usize = 600;
+const ROWS: usize = 1100;
 const DRAWS: usize = 70;
 const TREES: usize = 12;
 const LINKS: usize = 2;
@@ -60,7 +60,7 @@ fn each_link_has_its_own_trees_and_its_clusters() {
     let intercepts: Vec<f64> = (0..2 * DRAWS).map(|_| rng.random()).collect();
 
     let (mut stored, mut bandwidths) = Default::default();
-    let mut expected = [[[0.0; DRAWS]; ROWS]; LINKS].map(Vec::from);
+    let mut expected = vec![vec![[0.0; DRAWS]; ROWS]; LINKS];
     for tree in 0..DRAWS * LINKS * TREES {
         let bandwidth = [0.0, 0.01, 0.026, 0.06, 0.5][tree % 5];
         Vec::push(&mut bandwidths, bandwidth);

@@ -45,7 +45,7 @@ impl Features {
                 let mut scaled = filled(Block::default(), blocks_for(x.rows))?;
                 let values = column::values_mut(&mut scaled);
                 training.scale(j, &x.column(j), &mut scale, values);
-                let has_missing = values.iter().any(|value| value.is_nan());
+                let has_missing = values.iter().fold(false, |any, value| any | value.is_nan());
                 *slot = Some((scaled.into(), has_missing));
             }
             Ok(())
@@ -113,7 +113,7 @@ impl Training<'_> {
 }
 
 /// Rows evaluated together; a tree's reaches on them fit the first-level cache.
-pub const TILE_ROWS: usize = 512;
+pub const TILE_ROWS: usize = 1024;
 
 pub fn tiles(rows: usize) -> impl ExactSizeIterator<Item = Range<usize>> + Send {
     (0..rows.div_ceil(TILE_ROWS)).map(move |t| t * TILE_ROWS..rows.min((t + 1) * TILE_ROWS))
