@@ -18,5 +18,5 @@ pub use gates::{split_by_cut, split_by_levels};
 pub use lanes::{Lanes, vectors, vectors_mut};
 pub use normal::{add_log_normal_cdf, add_squared_error, log_add_exp, log_normal_cdf, normal_cdf};
 pub use scan::{PANEL, PanelRow, candidate_weights, scan};
-pub use shares::add_left_share;
+pub use shares::{NARROWEST, add_left_share};
 pub use sums::{add_scaled, difference, dot, leaf_moments, total};

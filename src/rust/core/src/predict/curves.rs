@@ -18,8 +18,9 @@ const STENCIL: usize = 8;
 /// Knots before 0, so that a row there is in the middle of its stencil too.
 const MARGIN: usize = STENCIL / 2 - 1;
 const KNOTS_PER_UNIT: f64 = (VALUES - 1 - STENCIL) as f64;
-/// With this many knots in a bandwidth for each branch, the error is that of single precision.
-const KNOTS_PER_BRANCH: f64 = 3.0;
+/// With this many knots in a bandwidth, a gate's error is that of single precision. A product of
+/// gates is sharper, by about the square root of their number.
+const KNOTS_PER_GATE: f64 = 3.0;
 /// Reading a curve takes about as long as this many trees.
 const FEWEST_TREES: usize = 64;
 /// Trees that are summed in single precision.
@@ -107,8 +108,9 @@ impl<'a> MeanForest<'a> {
 
 fn is_smooth_curve(tree: &[Branch]) -> bool {
     let Branch { rule, bandwidth, .. } = tree[0];
+    let gates = tree.iter().fold(1, |most, branch| most.max(branch.depth + 1));
     matches!(rule.test, Test::Cut(_))
-        && f64::from(bandwidth) * KNOTS_PER_UNIT >= KNOTS_PER_BRANCH * tree.len() as f64
+        && f64::from(bandwidth) * KNOTS_PER_UNIT >= KNOTS_PER_GATE * f64::from(gates).sqrt()
         && tree.iter().all(|branch| branch.rule.variable == rule.variable)
 }
 

@@ -3,7 +3,7 @@
 use super::Branch;
 use crate::column::{self, Block, Column};
 use crate::data::Feature;
-use crate::kernels::{add_left_share, add_scaled};
+use crate::kernels::{NARROWEST, add_left_share, add_scaled};
 use crate::tree::Test;
 
 /// For each depth, the share of each row that reaches a left and a right child there. In
@@ -34,7 +34,7 @@ impl Reaches {
             let x = feature(branch.rule.variable);
             let [left, right] = &mut below[0];
             match branch.rule.test {
-                Test::Cut(cut) if !x.has_missing => {
+                Test::Cut(cut) if !x.has_missing && branch.bandwidth >= NARROWEST => {
                     let gate = [cut, branch.bandwidth, branch.weight as f32];
                     let children = (!branch.is_twig).then_some([&mut **left, &mut **right]);
                     add_left_share(x.values, gate, reach, children, total);
