@@ -8,7 +8,7 @@ use ogbart_core::tree::TreeReader;
 use rand::{RngExt, SeedableRng};
 
 const ROWS: usize = 1100;
-const DRAWS: usize = 70;
+const DRAWS: usize = 400;
 const TREES: usize = 12;
 const LINKS: usize = 2;
 /// Two numbers, of which the second can be missing, and a factor.
@@ -21,7 +21,7 @@ fn grow(
     depth: i32,
     rng: &mut Rng,
 ) -> Vec<f64> {
-    if rng.random::<f64>() > 0.9 * 0.4f64.powi(depth) {
+    if rng.random::<f64>() > 0.9 * 0.5f64.powi(depth) {
         let leaf = rng.random_range(-1.0..1.0);
         stored.0.push(0);
         stored.1.push(leaf);
@@ -62,7 +62,7 @@ fn each_link_has_its_own_trees_and_its_clusters() {
     let (mut stored, mut bandwidths) = Default::default();
     let mut expected = vec![vec![[0.0; DRAWS]; ROWS]; LINKS];
     for tree in 0..DRAWS * LINKS * TREES {
-        let bandwidth = [0.0, 0.01, 0.026, 0.06, 0.5][tree % 5];
+        let bandwidth = [0.0, 0.02, 0.05, 0.07, 0.09, 0.2, 0.5][tree % 7];
         Vec::push(&mut bandwidths, bandwidth);
         let fit = grow(&mut stored, (&scaled, bandwidth), 0, &mut rng);
         for (row, fit) in expected[tree / TREES % LINKS].iter_mut().zip(fit) {

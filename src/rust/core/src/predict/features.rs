@@ -53,10 +53,6 @@ impl Features {
         Ok(Self { rows: x.rows, columns })
     }
 
-    pub fn variable_count(&self) -> usize {
-        self.columns.len()
-    }
-
     /// A used variable at `rows`, which start at the start of a block.
     #[inline]
     pub fn get(&self, variable: u32, rows: &Range<usize>) -> Feature<'_> {

@@ -1,20 +1,21 @@
 //! Evaluating a fit on new rows.
 
 mod background;
-mod curves;
 mod dependence;
 mod features;
 mod forests;
+mod mean_forest;
 mod reaches;
+mod surfaces;
 mod terms;
 
 use std::ops::Range;
 
 pub use background::Background;
-use curves::MeanForest;
 pub use features::{Features, TILE_ROWS, Training, tiles};
 use forests::trees;
 pub use forests::{Branch, Forests, StoredForests};
+use mean_forest::MeanForest;
 use reaches::Reaches;
 use terms::Terms;
 pub use terms::{Clusters, Linear};
@@ -131,7 +132,7 @@ impl<'a> Predictor<'a> {
             return workers.map(tasks, fill).map(drop);
         }
         // The mean of a link is the sum of the means of its parts.
-        let forest = MeanForest::new(&self.forests, &self.features)?;
+        let forest = MeanForest::new(&self.forests)?;
         let constant = self.forests.constants.iter().sum::<f64>() / self.draw_count() as f64;
         let fill = |(rows, out): (Range<usize>, &mut [f64]), signal: &Signal| {
             let mut total = column::from_fn(rows.len(), |_| constant);
