@@ -9,7 +9,7 @@ beta_law <- function(a, b) list(a = a, b = b)
 # latent noise.
 LEARNED <- list(
   gamma = beta_law(2, 6),
-  delta = beta_law(1, 10),
+  delta = beta_law(1, 8),
   bandwidth = log_normal(0.3, 0.3),
   bandwidth_spread = 0.45,
   leaf_scale = list(
@@ -18,9 +18,9 @@ LEARNED <- list(
   size_spread = 0.5,
   linear_share = 0.75,
   background = list(measured = log_normal(0.4, 0.8), class = log_normal(1, 1)),
-  background_absent = 0.5,
+  background_absent = 0.15,
   components = 48,
-  component_power = 1.75
+  component_power = 2
 )
 
 is_paper <- function(prior) prior$preset == "paper"

@@ -44,7 +44,7 @@ may_have_background <- function(fit) {
 #' @noRd
 favours_background <- function(fit) {
   is_scale <- startsWith(colnames(fit$parameters), "sd[background")
-  mean(rowSums(fit$parameters[, is_scale, drop = FALSE]) > 0) > 0.2
+  mean(rowSums(fit$parameters[, is_scale, drop = FALSE]) > 0) > 0.3
 }
 
 # The parts of a fit that belong to one model's chains.
