@@ -9,34 +9,57 @@ fit_model <- function(data, prior, control, error = NULL) {
   schedule <- first_schedule(fit, control, short = !is.null(error))
   fit$run[c("warmup", "thin")] <- schedule[c("warmup", "thin")]
   with_engine(fit, control, function(run) {
-    advance <- function(fit, schedule) {
-      add_draws(fit, run(chain_jobs(fit, control), schedule))
-    }
     finish <- function(fit) {
-      left <- schedule$draws - fit$run$draws
-      if (left > 0L) {
-        warmup <- if (fit$run$draws == 0L) schedule$warmup else 0L
-        fit <- advance(fit, list(warmup = warmup, draws = left, thin = fit$run$thin))
-      }
+      fit <- run_to_length(fit, control, run, schedule$draws)
       if (!fit$run$self_set) {
         return(fit)
       }
-      spent <- schedule$warmup + schedule$draws * schedule$thin
+      spent <- fit$run$warmup + fit$run$draws * fit$run$thin
       run_to_target(fit, control, run, error %||% run_error, spent)
     }
-    dense <- fit
-    if (may_have_background(fit)) {
-      dense$background <- find_background(fit, control$threads)
+    dense <- try_background(fit, control, run, schedule$draws)
+    if (is.null(dense)) {
+      finish(fit)
+    } else if (is.null(error)) {
+      with_findings(finish(dense), finish(fit))
+    } else {
+      finish(dense)
     }
-    if (!is.null(dense$background)) {
-      trial <- min(schedule$draws, ceiling(500 / schedule$thin))
-      dense <- advance(dense, replace(schedule, "draws", trial))
-    }
-    if (is.null(dense$background) || !favours_background(dense)) {
-      return(finish(fit))
-    }
-    if (is.null(error)) with_findings(finish(dense), finish(fit)) else finish(dense)
   })
+}
+
+#' The start of a fit with a background, if the data give that a fair chance
+#' @noRd
+try_background <- function(fit, control, run, draws) {
+  if (may_have_background(fit)) {
+    fit$background <- find_background(fit, control$threads)
+  }
+  if (is.null(fit$background)) {
+    return(NULL)
+  }
+  trial <- min(draws, ceiling(500 / fit$run$thin))
+  fit <- run_to_length(fit, control, run, trial)
+  if (favours_background(fit)) fit
+}
+
+#' Warm up if that is yet to do, and go on until each chain has `draws`
+#' @noRd
+run_to_length <- function(fit, control, run, draws) {
+  warmup <- if (fit$run$draws == 0L) fit$run$warmup else 0L
+  for (restarts in 0:MOST_RESTARTS) {
+    left <- draws - fit$run$draws
+    if (left > 0L) {
+      schedule <- list(warmup = warmup, draws = left, thin = fit$run$thin)
+      fit <- add_draws(fit, run(chain_jobs(fit, control), schedule))
+    }
+    ahead <- if (fit$run$self_set && restarts < MOST_RESTARTS) catch_up(fit)
+    if (is.null(ahead)) {
+      return(fit)
+    }
+    warmup <- fit$run$warmup %/% 2L
+    fit <- ahead
+    fit$run$warmup <- fit$run$warmup + warmup
+  }
 }
 
 #' A fit with no draws yet

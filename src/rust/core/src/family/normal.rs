@@ -15,10 +15,12 @@ use crate::record::{Record, Role, Saved};
 
 /// Sweeps between draws of which rows are outliers.
 const OUTLIER_INTERVAL: u32 = 4;
+/// The largest error early in a warm-up, in units of σ.
+const PULL: f64 = 3.0;
 
 pub struct Normal {
     observed: Column,
-    /// The same, or early in a warm-up less its extremes.
+    /// The same, but early in a warm-up held within reach of the fit.
     shown: Column,
     /// Where the target is seen, 1 over the square of the row's widening; else 0.
     seen: Column,
@@ -32,7 +34,7 @@ pub struct Normal {
     smallest_sigma: f64,
     outliers: Option<Outliers>,
     updates: u32,
-    is_trusting: bool,
+    is_bounded: bool,
     errors: Column,
 }
 
@@ -54,7 +56,7 @@ impl Normal {
             smallest_sigma: noise.smallest,
             outliers: noise.has_outliers.then(Outliers::new),
             updates: 0,
-            is_trusting: false,
+            is_bounded: false,
             errors: column::zeros(value.len()),
         }
     }
@@ -70,8 +72,15 @@ impl Normal {
 
     /// Fills in the censored rows, and leaves each row's whole error in `errors`.
     fn impute(&mut self, fit: &[Block], target: &mut [Block], rng: &mut Rng) {
-        target.copy_from_slice(&self.shown);
+        target.copy_from_slice(&self.observed);
         self.censored.draw_target(fit, self.sigma, target, rng);
+        if self.is_bounded {
+            let reach = (PULL * self.sigma) as f32;
+            for (target, fit) in column::values_mut(target).iter_mut().zip(column::values(fit)) {
+                *target = target.min(fit + reach).max(fit - reach);
+            }
+        }
+        self.shown.copy_from_slice(target);
         difference(&mut self.errors, target, fit);
     }
 
@@ -124,26 +133,18 @@ impl Family for Normal {
     }
 
     /// A few rows with a large, real effect would be set aside at once, and never be explained. So
-    /// at first no row is, and extreme values are held near the rest. They then move out slowly
-    /// enough for the trees to follow.
+    /// at first no row is, and each pulls on the fit with a bounded force. Several rows can then
+    /// draw a tree to themselves, but one can hardly.
     fn warm_up(&mut self, progress: f64) {
-        self.widen(false);
-        let Some(outliers) = &mut self.outliers else { return };
-        self.is_trusting = progress < 0.35;
-        if self.is_trusting {
-            outliers.widened.clear();
+        let was_bounded = self.is_bounded;
+        self.is_bounded = self.outliers.is_some() && progress < 0.5;
+        if self.is_bounded {
+            self.widen(false);
+            self.outliers.iter_mut().for_each(|outliers| outliers.widened.clear());
+        } else if was_bounded {
+            // Values that come into view must not pass for ordinary noise.
+            self.updates = OUTLIER_INTERVAL - 1;
         }
-        let limit = if progress < 0.8 {
-            1.3 * (7.0 * (progress - 0.35).max(0.0)).exp() as f32
-        } else {
-            f32::MAX
-        };
-        let pairs =
-            column::values_mut(&mut self.shown).iter_mut().zip(column::values(&self.observed));
-        pairs.for_each(|(shown, observed)| *shown = observed.clamp(-limit, limit));
-        // A value that has just moved out must not pass for ordinary noise.
-        self.updates = OUTLIER_INTERVAL - 1;
-        self.widen(true);
     }
 
     fn draw_target(&mut self, fit: &[Block], target: &mut [Block], rng: &mut Rng) {
@@ -156,7 +157,7 @@ impl Family for Normal {
     fn update(&mut self, fit: &[Block], target: &mut [Block], rng: &mut Rng) {
         self.impute(fit, target, rng);
         self.updates = (self.updates + 1) % OUTLIER_INTERVAL;
-        if self.updates == 0 && !self.is_trusting {
+        if self.updates == 0 && !self.is_bounded {
             self.draw_outliers(rng);
         }
         self.standardise();
