@@ -18,7 +18,8 @@ fit_model <- function(data, prior, control, error = NULL) {
       run_to_target(fit, control, run, error %||% run_error, spent)
     }
     dense <- try_background(fit, control, run, schedule$draws)
-    if (is.null(dense)) {
+    fit <- run_to_length(fit, control, run, schedule$draws)
+    if (is.null(dense) || all(is_behind(batch_fitness(dense), fit))) {
       finish(fit)
     } else if (is.null(error)) {
       with_findings(finish(dense), finish(fit))
