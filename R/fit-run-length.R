@@ -44,17 +44,19 @@ run_error <- function(fit) {
   max(link_error(fit), if (is.null(fit$background)) inclusion_error(fit))
 }
 
-#' The typical Monte Carlo error of a fitted value, over the target
+#' The Monte Carlo error of the fitted values, over the target
 #'
-#' It is measured in the value's posterior standard deviations, and the default
-#' target of 0.12 goes with an R-hat of about 1.03. Where the data pin values
-#' down to a few thousandths of the response's spread, that is enough.
+#' It is the upper quartile over rows, in posterior standard deviations, and the
+#' default target of 0.14 goes with an R-hat of about 1.04. Where the data pin
+#' values down to a few thousandths of the response's spread, that is enough.
 #' @noRd
 link_error <- function(fit) {
   rows <- training_rows(fit$data, spread_sample(seq_len(nobs(fit)), 64L))
   link <- matrix(link_draws(fit, rows), n_draws(fit))
   variance <- matrixStats::colVars(link) + (1e-3 * fit$scaling$scale)^2
-  sqrt(mean(mean_mcse(fit, link)^2 / variance)) / (6 * fit$run$target)
+  errors <- mean_mcse(fit, link) / sqrt(variance)
+  sort(errors, na.last = TRUE)[ceiling(0.75 * length(errors))] /
+    (7 * fit$run$target)
 }
 
 #' The worst Monte Carlo error of any variable or group, over the target

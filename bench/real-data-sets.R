@@ -6,6 +6,9 @@ REAL_SETS <- c(
 )
 
 read_real <- function(name) {
+  if (name == "Boston") {
+    return(list(x = MASS::Boston[-14], y = MASS::Boston$medv, is_binary = FALSE))
+  }
   data <- read_data(if (name == "her2") "brca_subtypes" else name)
   if (name == "her2") data$y <- data$y == "Her2"
   data$is_binary <- length(unique(data$y)) == 2
@@ -28,6 +31,7 @@ glmnet_method <- function(alpha) {
   }
 }
 
+PEER_PACKAGES <- c("glmnet", "glmnet", "glmnet", "ranger")
 PEERS <- list(
   "elastic net" = glmnet_method(0.5),
   lasso = glmnet_method(1),
