@@ -12,7 +12,7 @@ sets <- as.matrix(expand.grid(rep(list(c(FALSE, TRUE)), 5)))
 worth <- apply(sets, 1, function(known) {
   mixed <- small$x[rep(1:60, 60), ]
   mixed[, known] <- small$x[rep(1:60, each = 60), known]
-  colMeans(matrix(predict(fit, mixed), 60))
+  colMeans(matrix(colMeans(predict(fit, mixed, "draws")), 60))
 })
 formula <- sapply(1:5, function(j) {
   without <- which(!sets[, j])
