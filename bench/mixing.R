@@ -35,7 +35,8 @@ ogbart_chain <- function(d, groups, prior, sampler = "collapsed", thin = 10) {
 }
 
 against_softbart <- function(d) {
-  table <- mixing("ogbart", ogbart_chain(d, NULL, ogbart_prior(alpha = 2)))
+  prior <- ogbart_prior(alpha = 2, preset = "paper")
+  table <- mixing("ogbart", ogbart_chain(d, NULL, prior))
   if (!has_peer("SoftBart")) {
     return(table)
   }

@@ -21,7 +21,7 @@ sampler_means <- function(reference, family, sampler) {
     prior = ogbart::ogbart_prior(
       trees = settings$trees,
       alpha = ogbart::exp_prior(settings$alpha_mean),
-      psi = ogbart::exp_prior(settings$psi_mean)
+      psi = ogbart::exp_prior(settings$psi_mean), preset = "paper"
     ),
     sampler = sampler, chains = 4, warmup = 2000, draws = 20000, thin = 20,
     seed = 1, progress = FALSE

@@ -3,7 +3,7 @@
 #
 #   Rscript bench/simulated.R [PARTS] [RUNS]
 #
-# PARTS is a pattern that picks among paper, outliers and interaction.
+# PARTS is a pattern that picks among paper, needles, outliers and interaction.
 source("bench/common.R")
 
 wants <- function(part) grepl(argument(1, "."), part)
@@ -41,6 +41,19 @@ if (wants("paper")) {
   table <- data.frame(design = names(designs), do.call(rbind, rows))
   table$ratio <- table$default / table$paper
   show("Test RMSE, and coverage of 90% predictive intervals", table)
+}
+
+if (wants("needles")) {
+  runs <- over_seeds(seeds, function(seed) {
+    d <- friedman(250, 20000, seed = seed)
+    groups <- split(sample(colnames(d$x)), rep(1:500, each = 40))
+    run <- timed(ogbart(d$x, d$y, groups, seed = seed))
+    data.frame(
+      f1 = f1_score(selected(run$value, method = "median"), paste0("x", 1:5)),
+      converged = run$value$run$converged, cpu_seconds = run$cpu
+    )
+  })
+  show("Friedman's function among 20,000 predictors", summarise_runs(runs))
 }
 
 if (wants("outliers")) {

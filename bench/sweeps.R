@@ -1,5 +1,5 @@
-# The time of one sweep on one thread, called from R, beside the peers; and what
-# each optional feature adds to it.
+# The time of one sweep of the paper's model on one thread, called from R, beside
+# the peers; and what each optional feature adds to it.
 #
 #   Rscript bench/sweeps.R
 source("bench/common.R")
@@ -21,7 +21,7 @@ ogbart_sweeps <- function(x, y, ..., moves = NULL) {
       chains = 1, warmup = sweeps, draws = 1, threads = 1, seed = 1
     )
     control$moves <- moves
-    ogbart:::fit_model(data, ogbart_prior(), control)
+    ogbart:::fit_model(data, ogbart_prior(preset = "paper"), control)
   }
 }
 
