@@ -35,8 +35,9 @@ groups <- list(
 )
 
 # Many small effects, so that one fit has a background.
-dense <- matrix(rnorm(n * 12), n, dimnames = list(NULL, paste0("d", 1:12)))
-responses$background <- rowSums(dense) + rnorm(n, sd = 0.3)
+dense <- round(matrix(rnorm(n * 40), n) + rnorm(n), 1)
+colnames(dense) <- paste0("d", 1:40)
+responses$background <- rowMeans(dense) + rnorm(n, sd = 0.1)
 
 for (family in names(responses)) {
   if (family == "background") rows <- cbind(rows, dense)

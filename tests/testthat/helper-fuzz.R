@@ -21,6 +21,7 @@ is_refused <- function(code) {
 }
 
 # The saved fit of a family, with new `rows` and its `expected` results.
-saved_fit <- function(family) {
-  readRDS(testthat::test_path("fixtures", paste0("format-1-", family, ".rds")))
+saved_fit <- function(family, format = 1L) {
+  name <- sprintf("format-%d-%s.rds", format, family)
+  readRDS(testthat::test_path("fixtures", name))
 }

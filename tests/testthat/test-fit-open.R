@@ -111,7 +111,10 @@ test_that("the error says what is wrong with the fit", {
 
 test_that("random damage never crashes R or makes Rust panic", {
   skip_if_not_installed("loo")
-  saved <- lapply(all_families, saved_fit)
+  saved <- c(
+    lapply(all_families, saved_fit),
+    lapply(c("ordinal", "multiclass", "background"), saved_fit, format = 2L)
+  )
   errors <- for_each_seed(120L, function() {
     case <- pick(saved)
     fit <- suppressWarnings(damage_fit(case$fit))

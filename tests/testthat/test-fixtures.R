@@ -1,8 +1,9 @@
 # Fits that tools/make-fixtures.R saved must open in every later version.
 
-for (family in all_families) {
-  test_that(paste("a saved", family, "fit gives what it gave then"), {
-    saved <- saved_fit(family)
+for (file in list.files(test_path("fixtures"), "^format-.*rds$")) {
+  saved <- readRDS(test_path("fixtures", file))
+
+  test_that(paste(file, "gives what it gave then"), {
     fit <- saved$fit
     columns <- c("name", "probability")
     now <- list(
@@ -14,11 +15,11 @@ for (family in all_families) {
     )
     # Single-precision kernels round differently on other processors.
     expect_equal(now, saved$expected, tolerance = 1e-4)
-    expect_output(print(summary(fit)), "tissue")
+    expect_output(print(summary(fit)), saved$expected$variables$name[1])
   })
 
-  test_that(paste("a saved", family, "fit extends"), {
-    fit <- saved_fit(family)$fit
+  test_that(paste(file, "extends"), {
+    fit <- saved$fit
     longer <- extend(fit, 10, threads = 1)
     expect_identical(
       take_draws(longer, c(1:10, 21:30))$forests, fit$forests
@@ -26,6 +27,6 @@ for (family in all_families) {
     added <- take_draws(longer, c(11:20, 31:40))
     added$run <- fit$run
     links <- lapply(list(added, fit), predict, type = "link")
-    expect_gt(cor(links[[1L]], links[[2L]]), 0.8)
+    expect_gt(cor(c(links[[1L]]), c(links[[2L]])), 0.8)
   })
 }

@@ -25,6 +25,12 @@ for (family in all_families) {
   })
 }
 
+test_that("fits to several classes, and with a background, print as they did", {
+  expect_snapshot(print(saved_fit("ordinal", 2L)$fit))
+  expect_snapshot(print(saved_fit("multiclass", 2L)$fit))
+  expect_snapshot(print(saved_fit("background", 2L)$fit))
+})
+
 test_that("plots show what they did", {
   fit <- saved_fit("probit")$fit
   expect_snapshot(describe_plot(plot(fit, "inclusion")))
