@@ -73,7 +73,8 @@ test_that("copies of noise cannot be predicted", {
 
 test_that("models are compared in pairs on the same folds", {
   data <- small_data("probit")
-  priors <- list(usual = ogbart_prior(), "flat {k}" = ogbart_prior(k = 50))
+  flat <- ogbart_prior(k = 50, learn_leaf_scale = FALSE)
+  priors <- list(usual = ogbart_prior(), "flat {k}" = flat)
   cv <- quick_cv(
     data$x, data$y,
     groupings = list(sets = data$groups, none = NULL), prior = priors,
