@@ -7,7 +7,8 @@
 #' @noRd
 with_engine <- function(fit, control, use) {
   model <- c(
-    design_inputs(fit), list(prior = sampler_prior(fit), moves = control$moves)
+    design_inputs(fit),
+    list(prior = sampler_prior(fit), moves = control$moves, tiled = control$tiled)
   )
   if (!inherits(future::plan(), "sequential")) {
     return(use(function(...) run_on_plan(..., model, control$threads)))
@@ -65,7 +66,8 @@ run_jobs <- function(jobs, schedule, design, model, threads, progress) {
   call_rust(
     "run",
     design = design, prior = model$prior, jobs = jobs,
-    moves = model$moves, warmup = schedule$warmup, draws = schedule$draws,
-    thin = schedule$thin, threads = threads, progress = report
+    moves = model$moves, tiled = model$tiled, warmup = schedule$warmup,
+    draws = schedule$draws, thin = schedule$thin, threads = threads,
+    progress = report
   )
 }

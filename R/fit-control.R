@@ -1,6 +1,6 @@
 #' Check how a fit is to be run, and settle its seed and threads
 #'
-#' Tests may then set `moves`, `likelihood`, `scaling` and `states` in it.
+#' Tests may then set `moves`, `tiled`, `likelihood`, `scaling` and `states`.
 #' @noRd
 run_control <- function(sampler = "collapsed", chains = 4, warmup = NULL,
                         draws = NULL, thin = NULL, threads = NULL, seed = NULL,

@@ -61,9 +61,9 @@ heavy_tailed_model <- function(value, seen, weights, log_jacobian = 0) {
   }
 }
 
-expect_default <- function(problem, exact, moves = NULL, ...) {
+expect_default <- function(problem, exact, moves = NULL, tiled = NULL, ...) {
   local_constant("LEARNED", laws)
-  hooks <- list(scaling = fixed, moves = moves)
+  hooks <- list(scaling = fixed, moves = moves, tiled = tiled)
   expect_posterior(problem, exact, hooks = hooks, ...)
 }
 
@@ -84,6 +84,12 @@ for (moves in move_sets) {
     expect_default(as_family("probit", y = y), exact, moves, thin = 20)
   })
 }
+
+test_that("the default prior is exact on the path of many rows", {
+  for (moves in list(NULL, "redraw")) {
+    expect_default(as_family("probit", y = y), exact, moves, TRUE, thin = 20)
+  }
+})
 
 test_that("the paper's sampler is exact under the default prior", {
   expect_default(as_family("probit", y = y), exact, sampler = "gibbs", thin = 20)
@@ -142,4 +148,5 @@ test_that("random intercepts, curves and a background are exact", {
   exact <- direct_posterior(prior_draws, probit_model(y, add_terms), 4)
   expect_default(problem, exact, thin = 12)
   expect_default(problem, exact, c("grow_prune", "stump"), thin = 12)
+  expect_default(problem, exact, c("grow_prune", "stump"), TRUE, thin = 12)
 })

@@ -34,6 +34,26 @@ for (family in families) {
   })
 }
 
+test_that("tiles, and a screen on some of the rows, are exact", {
+  problem <- oracle_problem()
+  # Copies of no weight change no rank, and spread the rows over two tiles.
+  copies <- 130
+  row <- rep(seq_along(problem$y), each = copies)
+  plain <- list(design = design_inputs, job = sampler_job)
+  local_constant("design_inputs", function(fit) {
+    utils::modifyList(plain$design(fit), list(x = fit$data$x[row, ]))
+  })
+  local_constant("sampler_job", function(fit, ...) {
+    job <- plain$job(fit, ...)
+    by_row <- c("value", "side", "weight")
+    job$response[by_row] <- lapply(job$response[by_row], `[`, row)
+    job$response$weight[duplicated(row)] <- 0
+    job
+  })
+  exact <- oracle_posterior(problem, prior_draws)
+  expect_posterior(problem, exact, hooks = list(tiled = TRUE))
+})
+
 test_that("the comparison rejects a slightly different model", {
   problem <- oracle_problem("probit")
   exact <- oracle_posterior(problem, prior_draws)

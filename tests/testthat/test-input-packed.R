@@ -65,6 +65,18 @@ test_that("packing changes no result", {
   }
 })
 
+test_that("packing changes no draw when rows are taken by tiles", {
+  rows <- rep(1:n, length.out = 9001)
+  for (form in forms[c("genotypes", "counts", "sparse")]) {
+    x <- form[rows, 1:6]
+    y <- rowSums(as.matrix(x), na.rm = TRUE) + sin(seq_along(rows))
+    forests <- function() {
+      ogbart(x, y, chains = 1, warmup = 0, draws = 20, seed = 1)$forests
+    }
+    expect_identical(packing(forests()), forests())
+  }
+})
+
 test_that("what bytes cannot hold stays as numbers", {
   for (x in list(cells(c(0L, 255L)), cells(c(0, 0.5)), cells(c(1e10, NA)))) {
     expect_identical(packing(prepare_data(x, 1:n)$x), x + 0)

@@ -115,7 +115,8 @@ fn run_jobs(
     arguments: &Fields,
 ) -> Outcome<Vec<Run>> {
     let names = arguments.optional("moves").and_then(Robj::as_str_iter);
-    let moves = names.map_or(Ok(Moves::ALL), Moves::only)?;
+    let mut moves = names.map_or(Ok(Moves::ALL), Moves::only)?;
+    moves.always_tiled = arguments.optional("tiled").is_some();
     let schedule = Schedule {
         warmup: arguments.count("warmup")? as u64,
         draws: arguments.count("draws")?,

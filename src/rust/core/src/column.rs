@@ -27,6 +27,11 @@ pub fn from_fn(len: usize, mut value: impl FnMut(usize) -> f64) -> Column {
     column
 }
 
+#[inline]
+pub fn chosen<'a>(columns: &'a [Column], indices: &'a [u32]) -> impl Iterator<Item = &'a [Block]> {
+    indices.iter().map(|&index| &*columns[index as usize])
+}
+
 /// The elements, padding included.
 pub fn values(column: &[Block]) -> &[f32] {
     bytemuck::cast_slice(column)

@@ -39,13 +39,19 @@ const NAMES: [&str; 13] = [
 #[derive(Clone)]
 pub struct Moves {
     in_use: u32,
+    /// Tests send few rows the way of many, and let the screen decide as much as it can.
+    pub always_tiled: bool,
     proposed: [u64; NAMES.len()],
     accepted: [u64; NAMES.len()],
 }
 
 impl Moves {
-    pub const ALL: Self =
-        Self { in_use: u32::MAX, proposed: [0; NAMES.len()], accepted: [0; NAMES.len()] };
+    pub const ALL: Self = Self {
+        in_use: u32::MAX,
+        always_tiled: false,
+        proposed: [0; NAMES.len()],
+        accepted: [0; NAMES.len()],
+    };
 
     /// Tests switch the moves on one at a time.
     pub fn only<'a>(names: impl Iterator<Item = &'a str>) -> Result<Self> {

@@ -7,6 +7,7 @@ use crate::moves::Moves;
 use crate::parallel::Signal;
 use crate::random::Rng;
 use crate::record::Record;
+use crate::tree::TILED_ROWS;
 
 /// Sweeps between reports of progress.
 const REPORT_INTERVAL: u64 = 16;
@@ -26,7 +27,10 @@ impl Schedule {
         let (memberships, trees) = (&model.groups.memberships, model.forest.trees);
         let [columns, by_row] =
             [0, 1].map(|k| model.terms.iter().map(|term| term.1.size()[k]).sum::<usize>());
-        let working = 4 * model.response.weight.len() * (16 + 4 * trees + by_row)
+        let rows = model.response.weight.len();
+        // With tiles, only the tree in hand ever has whole reaches.
+        let reaches = if rows >= TILED_ROWS { 8 } else { 4 * trees };
+        let working = 4 * rows * (24 + reaches + by_row)
             + 32 * (memberships.count() + memberships.share.len() + columns)
             + 2 * by_row * by_row;
         let per_draw = COPIES_OF_DRAWS * (64 * trees + 8 * columns + 64);

@@ -45,12 +45,15 @@ fn the_residual_and_the_urn_follow_the_trees() {
             let link = &mut chain.links[0];
             let mut linear = column::zeros(ROWS);
             link.terms[0].add_fit(&mut linear);
+            // Classes that separate have large leaves, and rounding error to match.
+            let leaves = trees.iter().map(Tree::leaf_squares).sum::<f64>().sqrt();
             for row in 0..ROWS {
                 let at = |column| f64::from(values(column)[row]);
                 let forest: f64 =
                     trees.iter().map(|tree| naive_value(tree, 0, row, &problem.design)).sum();
                 let fit = problem.weight[row].sqrt() * forest + at(&linear);
-                assert!((at(&link.target) - at(&link.residual) - fit).abs() < 5e-5, "{family}");
+                let gap = at(&link.target) - at(&link.residual) - fit;
+                assert!(gap.abs() < 5e-5 * (0.2 * leaves).max(1.0), "{family}");
             }
 
             let mut used: Vec<u32> =

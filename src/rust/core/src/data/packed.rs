@@ -2,8 +2,10 @@
 //!
 //! They expand to exactly the values that plain storage holds, so the draws do not depend on it.
 
+use std::ops::Range;
+
 use super::{Cells, Feature, Predictors};
-use crate::column::{self, Block, Column, blocks_for};
+use crate::column::{self, BLOCK, Block, Column, blocks_for};
 use crate::error::{Result, filled};
 
 pub struct Packed {
@@ -38,25 +40,32 @@ impl Packed {
         Ok(Self { rows: x.rows, form })
     }
 
-    fn expand(&self, out: &mut [Block]) {
+    /// Fills `out` with the rows from `first`, which starts a block.
+    fn expand(&self, first: usize, out: &mut [Block]) {
         let out = column::values_mut(out);
         match &self.form {
             Form::Quarters { table, codes } => {
                 let pairs: [[f32; 2]; 16] = std::array::from_fn(|k| [table[k % 4], table[k / 4]]);
-                for (out, &code) in out.chunks_exact_mut(4).zip(codes) {
+                for (out, &code) in out.chunks_exact_mut(4).zip(&codes[first / 4..]) {
                     out[..2].copy_from_slice(&pairs[usize::from(code % 16)]);
                     out[2..].copy_from_slice(&pairs[usize::from(code / 16)]);
                 }
             }
             Form::Bytes { table, codes } => {
-                out.iter_mut().zip(codes).for_each(|(out, &code)| *out = table[usize::from(code)]);
+                out.iter_mut()
+                    .zip(&codes[first..])
+                    .for_each(|(out, &code)| *out = table[usize::from(code)]);
             }
             Form::Sparse { rest, entries } => {
                 out.fill(*rest);
-                entries.iter().for_each(|&(row, value)| out[row as usize] = value);
+                let start = entries.partition_point(|&(row, _)| (row as usize) < first);
+                for &(row, value) in &entries[start..] {
+                    let Some(out) = out.get_mut(row as usize - first) else { break };
+                    *out = value;
+                }
             }
         }
-        out[self.rows..].fill(0.0);
+        out.iter_mut().skip(self.rows - first).for_each(|padding| *padding = 0.0);
     }
 }
 
@@ -105,12 +114,21 @@ impl<'a> Source<'a> {
     pub fn expand(self, scratch: &'a mut Column) -> Feature<'a> {
         match self {
             Self::Ready(feature) => feature,
+            Self::Packed(packed, _) => self.expand_part(0..blocks_for(packed.rows), scratch),
+        }
+    }
+
+    #[inline]
+    pub fn expand_part(self, blocks: Range<usize>, scratch: &'a mut Column) -> Feature<'a> {
+        match self {
+            Self::Ready(feature) => Feature { values: &feature.values[blocks], ..feature },
             Self::Packed(packed, has_missing) => {
-                if scratch.len() != blocks_for(packed.rows) {
-                    *scratch = column::zeros(packed.rows);
+                if scratch.len() < blocks.len() {
+                    *scratch = column::zeros(blocks.len() * BLOCK);
                 }
-                packed.expand(scratch);
-                Feature { values: scratch, has_missing }
+                let values = &mut scratch[..blocks.len()];
+                packed.expand(blocks.start * BLOCK, values);
+                Feature { values, has_missing }
             }
         }
     }

@@ -1,5 +1,6 @@
 //! A sum of soft trees, with its caches and its moves.
 
+mod evidence;
 mod moves;
 mod parameters;
 mod prior;

@@ -1,5 +1,6 @@
 //! What a forest's moves read and change: its own trees, and what the chain lends it.
 
+use super::evidence::Workspace;
 use super::parameters::Parameters;
 use crate::column::{Block, Column};
 use crate::data::Design;
@@ -8,7 +9,7 @@ use crate::moves::Moves;
 use crate::prior::{SplitProbabilities, Urn};
 use crate::random::Rng;
 use crate::term::Collapsible;
-use crate::tree::{LeafPosterior, ReachCache, Tree};
+use crate::tree::{ReachCache, Tree};
 
 pub struct State<'s, 'f, 'a> {
     pub design: &'s Design,
@@ -26,32 +27,14 @@ pub struct State<'s, 'f, 'a> {
     pub rng: &'s mut Rng,
     /// Another term, which the move in hand integrates out.
     pub collapsed: Option<&'s mut dyn Collapsible>,
-    /// Whitened copies of the reaches, each at its own place, and of the residual.
-    pub whitened: &'s mut (Vec<Column>, Column),
+    pub workspace: &'s mut Workspace,
 }
 
 impl State<'_, '_, '_> {
-    /// Finds the posterior of the leaves of an attached tree that is out of the fit.
+    /// Adds `scale` times the fit of an attached tree to the residual.
     #[inline]
-    pub fn weigh(&mut self, tree: &mut Tree, leaves: &mut LeafPosterior) {
-        let precisions = self.parameters.precisions(tree, self.noise_precision);
-        let Some(term) = &mut self.collapsed else {
-            return leaves.update(tree, self.cache.columns(), self.residual, precisions);
-        };
-        let (columns, residual) = &mut *self.whitened;
-        columns.resize_with(self.cache.columns().len(), Column::default);
-        let mut whiten = |copy: &mut Column, column: &Column| {
-            copy.clone_from(column);
-            term.whiten(copy, precisions.noise);
-        };
-        whiten(residual, self.residual);
-        for reach in tree.leaves().map(|leaf| leaf.reach as usize) {
-            whiten(&mut columns[reach], &self.cache.columns()[reach]);
-        }
-        // The cached inner products are those of the plain reaches.
-        tree.gram.clear();
-        leaves.update(tree, columns, residual, precisions);
-        tree.gram.clear();
+    pub fn add_to_residual(&mut self, tree: &Tree, scale: f64) {
+        self.cache.add_fit(tree, self.design.features(), scale, self.residual);
     }
 
     /// Draws a new branch's membership from the prior, given the others.

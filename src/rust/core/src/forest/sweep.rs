@@ -1,5 +1,6 @@
 //! The forest as a term: which moves a sweep makes, and how often.
 
+use super::evidence::Workspace;
 use super::moves::{
     Edit, Handover, JointLeaves, STUMP_STEPS, Scores, Stump, TreeUpdate, informed_growth, pair,
 };
@@ -15,7 +16,7 @@ use crate::prior::Memberships;
 use crate::random::{index, uniform};
 use crate::record::{Record, Role, Saved};
 use crate::term::{Step, Term};
-use crate::tree::{Node, ReachCache, Tree};
+use crate::tree::{Node, ReachCache, TILED_ROWS, Tree};
 
 /// What each move that scores every variable may cost in a sweep, in units of the work of updating
 /// every tree.
@@ -37,12 +38,19 @@ impl Shares {
     }
 }
 
+/// With many rows the screen makes a tree's own update cheap, and these moves are seldom accepted.
+/// Counting their overhead this many times over thins them only where variables are few, so that
+/// the prior's proposals reach them all.
+const TILED_OVERHEAD: f64 = 5.0;
+
 /// How often to make a move for its `share`. `overhead` is a turn's work apart from the scoring.
 fn turns(kind: Move, share: f64, overhead: f64, state: &mut State) -> usize {
     if share == 0.0 || !state.moves.contains(kind) {
         return 0;
     }
     let scan = state.design.scan_work() / state.parameters.prior.work(state.design.rows);
+    let overhead =
+        if state.design.rows >= TILED_ROWS { TILED_OVERHEAD * overhead } else { overhead };
     (share / (overhead + scan) + uniform(state.rng)) as usize
 }
 
@@ -55,7 +63,7 @@ pub struct Forest<'a> {
     scores: Scores,
     handover: Handover,
     joint_leaves: JointLeaves,
-    whitened: (Vec<Column>, Column),
+    workspace: Workspace,
 }
 
 impl<'a> Forest<'a> {
@@ -77,12 +85,12 @@ impl<'a> Forest<'a> {
             design,
             parameters: Parameters::new(prior),
             trees: vec![bare; prior.trees],
-            cache: ReachCache::new(root),
+            cache: ReachCache::new(root, design.rows >= TILED_ROWS || moves.always_tiled),
             tree_update: TreeUpdate::new(moves),
             scores: Scores::new(design, memberships),
             handover: Handover::new(design, memberships),
             joint_leaves: JointLeaves::new(design, prior),
-            whitened: Default::default(),
+            workspace: Workspace::default(),
         }
     }
 }
@@ -104,7 +112,7 @@ impl Term for Forest<'_> {
             moves: step.moves,
             rng: step.rng,
             collapsed: None,
-            whitened: &mut self.whitened,
+            workspace: &mut self.workspace,
         };
         for tree in 0..state.trees.len() {
             step.signal.check()?;
@@ -127,6 +135,9 @@ impl Term for Forest<'_> {
         for (kind, share, propose) in informed {
             for _ in 0..turns(kind, share, 0.2, state) {
                 let tree = index(state.rng, state.trees.len());
+                if kind == Move::Pair && !matches!(state.trees[tree].leaf_count(), 1 | 3) {
+                    continue;
+                }
                 tree_update
                     .run_with(state, tree, (kind, 1), |tree, state| propose(tree, scores, state))?;
             }
@@ -158,7 +169,9 @@ impl Term for Forest<'_> {
             total,
             std::iter::once((self.cache.reach(Node::ROOT), self.parameters.intercept)),
         );
-        self.trees.iter().for_each(|tree| self.cache.add_fit(tree, 1.0, total));
+        self.trees
+            .iter()
+            .for_each(|tree| self.cache.add_fit(tree, self.design.features(), 1.0, total));
     }
 
     fn stretch(&mut self, factor: f64) -> f64 {
@@ -181,7 +194,7 @@ impl Term for Forest<'_> {
         self.parameters.restore(saved)?;
         for tree in &mut self.trees {
             saved.trees.read(tree)?;
-            self.cache.attach(tree, |rule| self.design.feature(rule.variable))?;
+            self.cache.attach(tree, self.design.features())?;
         }
         if self.parameters.prior.effects.is_some() {
             self.parameters.intercept = saved.take("intercept", 1)?[0];

@@ -19,20 +19,19 @@ pub fn split_by_cut_on<'a, S: Simd>(
     children: [&'a mut [Block]; 2],
 ) {
     let steepness = std::f32::consts::LOG2_E / bandwidth.max(1e-30);
-    let one = Lanes::splat(simd, 1.0);
     let missing_gate = Lanes::splat(simd, f32::from(missing_left == Some(true)));
     let [left, right] = children;
     let inputs = vectors::<S>(x).iter().zip(vectors::<S>(parent));
     let outputs = vectors_mut::<S>(left).iter_mut().zip(vectors_mut::<S>(right));
     for ((&x, &parent), (left, right)) in inputs.zip(outputs) {
         let (x, parent) = (Lanes::new(simd, x), Lanes::new(simd, parent));
-        let odds = ((x - cut) * steepness).clamp(-30.0, 30.0).exp2();
-        // Rounding against 1 makes a tiny gate exactly zero, which keeps subnormals out.
-        let mut gate = (one / (odds + one) + one) - one;
+        let [against, towards] = ((x - cut) * steepness).clamp(-30.0, 30.0).exp2_ratio();
+        let mut gate = towards / (towards + against);
         if missing_left.is_some() {
             gate = x.if_nan(missing_gate, gate);
         }
-        let share = parent * gate;
+        // Rounding against the parent makes a tiny share exactly zero, which keeps subnormals out.
+        let share = parent.mul_add(gate, parent) - parent;
         *left = share.raw;
         *right = (parent - share).raw;
     }

@@ -51,6 +51,8 @@ const MANTISSA_BITS: u32 = 23;
 /// Minimax fit of 2^x on [-1/2, 1/2], with relative error below 2e-7.
 const EXP2: [f32; 6] =
     [1.0, std::f32::consts::LN_2, 0.240_222_81, 0.055_505_6, 0.009_669_71, 0.001_330_025_1];
+/// Minimax fit of 2^x there by (a + x² + bx) / (a + x² − bx), with relative error below 5e-7.
+const EXP2_RATIO: [f32; 2] = [25.039_106, 8.677_839];
 /// The series of 2 atanh(s) / s in s².
 const ATANH: [f32; 5] = [2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0, 2.0 / 9.0];
 
@@ -130,11 +132,27 @@ impl<S: Simd> Lanes<S> {
     /// 2^x, for |x| at most 125.
     #[inline(always)]
     pub fn exp2(self) -> Self {
-        let simd = self.simd;
         let shifted = self + ROUNDER;
-        let mantissa = (self - (shifted - ROUNDER)).polynomial(EXP2);
+        (self - (shifted - ROUNDER)).polynomial(EXP2).times_power_of_two(shifted)
+    }
+
+    /// 2^x as a numerator and a denominator, which is cheaper where a division follows anyway.
+    #[inline(always)]
+    pub fn exp2_ratio(self) -> [Self; 2] {
+        let [a, b] = EXP2_RATIO;
+        let shifted = self + ROUNDER;
+        let x = self - (shifted - ROUNDER);
+        let even = x.mul_add(x, self.constant(a));
+        let above = x.mul_add(self.constant(b), even);
+        [above.times_power_of_two(shifted), x.mul_add(self.constant(-b), even)]
+    }
+
+    /// `shifted` is the power plus [`ROUNDER`].
+    #[inline(always)]
+    fn times_power_of_two(self, shifted: Self) -> Self {
+        let simd = self.simd;
         let exponent = simd.wrapping_dyn_shl_u32s(shifted.bits(), simd.splat_u32s(MANTISSA_BITS));
-        self.with_bits(simd.add_u32s(mantissa.bits(), exponent))
+        self.with_bits(simd.add_u32s(self.bits(), exponent))
     }
 
     /// e^x for x at most zero, never below 2^-100 so that products stay normal numbers.

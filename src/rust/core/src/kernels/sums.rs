@@ -9,10 +9,10 @@ use crate::column::{Block, Column};
 
 /// Blocks summed in single precision before the total goes on in double precision. A tile of
 /// every leaf also fits the first-level cache.
-const TILE: usize = 64;
+pub const TILE: usize = 64;
 
 #[inline(always)]
-fn tiles(len: usize) -> impl Iterator<Item = Range<usize>> {
+pub(super) fn tiles(len: usize) -> impl Iterator<Item = Range<usize>> {
     (0..len.div_ceil(TILE)).map(move |tile| tile * TILE..len.min((tile + 1) * TILE))
 }
 
@@ -42,44 +42,24 @@ fn add_dots<S: Simd, const N: usize>(
     }
 }
 
+/// Adds the inner products of the `chosen` columns with `shared` to `totals`.
+#[pulp::with_simd(project = Arch::new())]
 #[inline(always)]
-fn add_all_dots<S: Simd>(
-    simd: S,
-    shared: &[Block],
-    columns: &[Column],
-    chosen: &[u32],
-    tile: &Range<usize>,
-    totals: &mut [f64],
-) {
-    for (chosen, totals) in chosen.chunks(4).zip(totals.chunks_mut(4)) {
-        match chosen.len() {
-            1 => add_dots::<S, 1>(simd, shared, columns, chosen, tile, totals),
-            2 => add_dots::<S, 2>(simd, shared, columns, chosen, tile, totals),
-            3 => add_dots::<S, 3>(simd, shared, columns, chosen, tile, totals),
-            _ => add_dots::<S, 4>(simd, shared, columns, chosen, tile, totals),
-        }
-    }
-}
-
-/// Adds the inner products of the `chosen` columns with `residual` to `projection`, and those
-/// among themselves to `gram`, a lower triangle packed by rows.
-#[pulp::with_simd(leaf_moments = Arch::new())]
-#[inline(always)]
-pub fn leaf_moments_on<'a, S: Simd>(
+pub fn project_on<'a, S: Simd>(
     simd: S,
     columns: &'a [Column],
     chosen: &'a [u32],
-    residual: &'a [Block],
-    projection: &'a mut [f64],
-    gram: Option<&'a mut [f64]>,
+    shared: &'a [Block],
+    totals: &'a mut [f64],
 ) {
-    let mut gram = gram;
-    for tile in tiles(residual.len()) {
-        add_all_dots(simd, residual, columns, chosen, &tile, projection);
-        let Some(gram) = gram.as_deref_mut() else { continue };
-        for (i, &column) in chosen.iter().enumerate() {
-            let row = &mut gram[i * (i + 1) / 2..];
-            add_all_dots(simd, &columns[column as usize], columns, &chosen[..=i], &tile, row);
+    for tile in tiles(shared.len()) {
+        for (chosen, totals) in chosen.chunks(4).zip(totals.chunks_mut(4)) {
+            match chosen.len() {
+                1 => add_dots::<S, 1>(simd, shared, columns, chosen, &tile, totals),
+                2 => add_dots::<S, 2>(simd, shared, columns, chosen, &tile, totals),
+                3 => add_dots::<S, 3>(simd, shared, columns, chosen, &tile, totals),
+                _ => add_dots::<S, 4>(simd, shared, columns, chosen, &tile, totals),
+            }
         }
     }
 }

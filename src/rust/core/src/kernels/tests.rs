@@ -3,7 +3,7 @@
 use pulp::Simd;
 use rand::SeedableRng;
 
-use super::{PANEL, PanelRow, gates, normal, scan, sums};
+use super::{PANEL, PanelRow, gates, moments, normal, scan, sums, triangle};
 use crate::column::{self, Column, values};
 use crate::random::{Rng, uniform};
 
@@ -103,14 +103,17 @@ fn sums_match_double_precision() {
         let residual = random(9, -0.5, 1.0);
         let naive = |a: &Column, b: &Column| (0..ROWS).map(|i| at(a, i) * at(b, i)).sum::<f64>();
         let chosen = [6, 0, 3, 2, 7, 5, 1];
-        let (mut projection, mut gram) = ([0.0; 7], [0.0; 28]);
-        sums::leaf_moments_on(simd, &columns, &chosen, &residual, &mut projection, Some(&mut gram));
-        let leaf = |i: usize| &columns[chosen[i] as usize];
-        for i in 0..7 {
-            assert_close(projection[i], naive(leaf(i), &residual), 2e-6);
-            (0..=i).for_each(|j| {
-                assert_close(gram[i * (i + 1) / 2 + j], naive(leaf(i), leaf(j)), 2e-6)
-            });
+        let leaf = |i: usize| chosen.get(i).map_or(&residual, |&c| &columns[c as usize]);
+        let mut projection = [0.0; 7];
+        sums::project_on(simd, &columns, &chosen, &residual, &mut projection);
+        (0..7).for_each(|i| assert_close(projection[i], naive(leaf(i), &residual), 2e-6));
+        for count in 1..=7 {
+            let mut found = vec![0.0; triangle(count + 1)];
+            moments::add_moments_on(simd, &columns, &chosen[..count], &residual, &mut found);
+            let column = |i: usize| if i < count { leaf(i) } else { &residual };
+            for (i, j) in (0..=count).flat_map(|i| (0..=i).map(move |j| (i, j))) {
+                assert_close(found[triangle(i) + j], naive(column(i), column(j)), 2e-6);
+            }
         }
         assert_close(sums::dot_on(simd, leaf(0), &residual), naive(leaf(0), &residual), 2e-6);
 

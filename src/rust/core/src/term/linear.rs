@@ -6,7 +6,7 @@ use super::shrunken::Basis;
 use crate::column::{self, Block, Column};
 use crate::data::RawMatrix;
 use crate::error::{Error, Result, ensure};
-use crate::kernels::{add_scaled, dot, leaf_moments};
+use crate::kernels::{add_scaled, dot, project};
 
 pub struct Rotated {
     columns: Vec<Column>,
@@ -39,7 +39,7 @@ impl Basis for Rotated {
     }
 
     fn project(&self, column: &[Block], projections: &mut [f64]) {
-        leaf_moments(&self.columns, &self.all, column, projections, None);
+        project(&self.columns, &self.all, column, projections);
     }
 
     fn add(&self, coefficients: &[f64], total: &mut [Block]) {

@@ -4,13 +4,13 @@
 //! than solving them.
 
 use super::nodes::Tree;
-use crate::column::{Block, Column};
-use crate::kernels::{add_scaled, dot, leaf_moments};
+use crate::column::{Block, Column, chosen};
+use crate::kernels::{add_moments, add_scaled, dot, project, triangle};
 use crate::random::{LogProduct, Rng, normal};
 
 /// Single-precision sums put a relative error of about 1e-7 on the explained sum of squares. Past
 /// this size that would show in an acceptance ratio. Errors average out over many rows.
-fn is_too_large(explained: f64, rows: usize) -> bool {
+pub fn is_too_large(explained: f64, rows: usize) -> bool {
     explained > 3e4 && explained > 1e3 * (rows as f64).sqrt()
 }
 
@@ -34,7 +34,6 @@ pub struct Precisions {
 pub struct LeafPosterior {
     /// The log likelihood with the leaves integrated out, less terms that no tree changes.
     pub log_evidence: f64,
-    reaches: Vec<u32>,
     /// L, packed by rows, with 1 / D on its diagonal.
     factor: Vec<f64>,
     /// The leaf values about which the posterior is expanded; empty for zero.
@@ -53,30 +52,80 @@ pub fn reset(buffer: &mut Vec<f64>, len: usize) {
 }
 
 impl LeafPosterior {
+    /// The leaves' whole reaches are the `reaches` among `columns`.
     #[inline]
     pub fn update(
         &mut self,
-        tree: &mut Tree,
-        columns: &[Column],
+        gram: &mut Vec<f64>,
+        (columns, reaches): (&[Column], &[u32]),
         residual: &[Block],
         precisions: Precisions,
     ) {
-        self.reaches.clear();
-        self.reaches.extend(tree.leaves().map(|leaf| leaf.reach));
-        let leaves = self.reaches.len();
         self.origin.clear();
-        reset(&mut self.solved, leaves);
-        let gram = tree.gram.is_empty().then(|| {
-            reset(&mut tree.gram, leaves * (leaves + 1) / 2);
-            &mut tree.gram[..]
-        });
-        leaf_moments(columns, &self.reaches, residual, &mut self.solved, gram);
-        let log_determinant = self.factorise(&tree.gram, precisions);
+        if gram.is_empty() {
+            reset(gram, triangle(reaches.len() + 1));
+            add_moments(columns, reaches, residual, gram);
+            self.take_projections(gram, reaches.len());
+        } else {
+            reset(&mut self.solved, reaches.len());
+            project(columns, reaches, residual, &mut self.solved);
+        }
+        let log_determinant = self.factorise(gram, precisions);
         let mut explained = self.solve_forwards(precisions);
         if is_too_large(explained, residual.len() * crate::column::BLOCK) {
-            explained = self.refine(columns, residual, precisions);
+            explained = self.refine(columns, reaches, residual, precisions);
         }
         self.log_evidence = 0.5 * (explained + log_determinant);
+    }
+
+    /// Sets the leaf values about which [`Self::update_about_origin`] expands.
+    pub fn set_origin(&mut self, values: impl Iterator<Item = f64>) {
+        self.origin.clear();
+        // The kernels apply them in single precision.
+        self.origin.extend(values.map(|value| f64::from(value as f32)));
+    }
+
+    /// `measure` adds the moments of the reaches and of the residual at the origin that it is
+    /// given. The evidence then lacks a different constant from that of [`Self::update`]. Returns
+    /// twice the gain from the origin to the mode.
+    #[inline]
+    pub fn update_about_origin(
+        &mut self,
+        gram: &mut Vec<f64>,
+        precisions: Precisions,
+        measure: impl FnOnce(&[f64], &mut [f64]),
+    ) -> f64 {
+        reset(gram, triangle(self.origin.len() + 1));
+        measure(&self.origin, gram);
+        let squares = self.take_projections(gram, self.origin.len());
+        let log_determinant = self.factorise(gram, precisions);
+        let explained = self.solve_forwards(precisions);
+        let at_origin = precisions.noise * squares + self.origin_penalty(precisions);
+        self.log_evidence = 0.5 * (explained - at_origin + log_determinant);
+        explained
+    }
+
+    /// Moves the origin to the mode, where the sums are small. That uses up the posterior.
+    pub fn recentre(&mut self) {
+        self.solve_backwards(|| 0.0);
+        self.origin.resize(self.solved.len(), 0.0);
+        for (origin, step) in self.origin.iter_mut().zip(&self.solved) {
+            *origin = f64::from((*origin + step) as f32);
+        }
+    }
+
+    /// Moves the residual's row out of `moments`, and returns its sum of squares.
+    #[inline]
+    fn take_projections(&mut self, moments: &mut Vec<f64>, leaves: usize) -> f64 {
+        self.solved.clear();
+        self.solved.extend(moments.drain(triangle(leaves)..));
+        self.solved.pop().unwrap_or_default()
+    }
+
+    /// Minus twice the log prior of the origin.
+    fn origin_penalty(&self, precisions: Precisions) -> f64 {
+        let level = precisions.shared * self.origin.iter().sum::<f64>();
+        precisions.leaf * self.origin.iter().map(|value| value * (value - level)).sum::<f64>()
     }
 
     /// Draws new leaf values into the tree, which uses up the posterior.
@@ -148,23 +197,24 @@ impl LeafPosterior {
         }
     }
 
-    /// Moves the origin to the mode, where the sums are small, and measures again from there.
+    /// Measures again from the mode.
     #[inline(never)]
-    fn refine(&mut self, columns: &[Column], residual: &[Block], precisions: Precisions) -> f64 {
-        self.solve_backwards(|| 0.0);
-        self.origin.extend(self.solved.iter().map(|&value| f64::from(value as f32)));
+    fn refine(
+        &mut self,
+        columns: &[Column],
+        reaches: &[u32],
+        residual: &[Block],
+        precisions: Precisions,
+    ) -> f64 {
+        self.recentre();
         self.remainder.clear();
         self.remainder.extend_from_slice(residual);
-        let terms = self.reaches.iter().zip(&self.origin);
-        add_scaled(
-            &mut self.remainder,
-            terms.map(|(&reach, value)| (&*columns[reach as usize], -value)),
-        );
+        let values = self.origin.iter().map(|value| -value);
+        add_scaled(&mut self.remainder, chosen(columns, reaches).zip(values));
         self.solved.fill(0.0);
-        leaf_moments(columns, &self.reaches, &self.remainder, &mut self.solved, None);
+        project(columns, reaches, &self.remainder, &mut self.solved);
         let fit_gain = dot(residual, residual) - dot(&self.remainder, &self.remainder);
-        let level = precisions.shared * self.origin.iter().sum::<f64>();
-        let squares: f64 = self.origin.iter().map(|value| value * (value - level)).sum();
-        precisions.noise * fit_gain - precisions.leaf * squares + self.solve_forwards(precisions)
+        precisions.noise * fit_gain - self.origin_penalty(precisions)
+            + self.solve_forwards(precisions)
     }
 }

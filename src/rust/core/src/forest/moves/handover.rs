@@ -121,7 +121,7 @@ impl Handover {
         self.affected.extend((0..state.trees.len()).filter(|&t| holds_block(&state.trees[t])));
         difference(&mut self.rest, state.target, state.residual);
         for &t in &self.affected {
-            state.cache.add_fit(&state.trees[t], -1.0, &mut self.rest);
+            state.cache.add_fit(&state.trees[t], state.design.features(), -1.0, &mut self.rest);
         }
     }
 
@@ -164,11 +164,7 @@ impl Handover {
             if cuts == f64::NEG_INFINITY {
                 return Ok(cuts);
             }
-            state.cache.evaluate(
-                &mut self.relabelled,
-                |rule| design.feature(rule.variable),
-                &mut self.fit,
-            )?;
+            state.cache.evaluate(&mut self.relabelled, design.features(), &mut self.fit)?;
         }
         let likelihood = state.family.sum_row_likelihoods(&self.fit, &mut self.scratch);
         let weight = block.log_weight(label.membership, &self.peers, state.urn);
@@ -179,10 +175,10 @@ impl Handover {
         let design = state.design;
         for &t in &self.affected {
             relabel(&mut self.relabelled, t, label, state);
-            state.cache.attach(&mut self.relabelled, |rule| design.feature(rule.variable))?;
+            state.cache.attach(&mut self.relabelled, design.features())?;
             state.cache.release(&state.trees[t]);
             swap(&mut state.trees[t], &mut self.relabelled);
-            state.cache.add_fit(&state.trees[t], 1.0, &mut self.rest);
+            state.cache.add_fit(&state.trees[t], state.design.features(), 1.0, &mut self.rest);
         }
         difference(state.residual, state.target, &self.rest);
         Ok(())

@@ -3,6 +3,8 @@
 //! Where the data pin the sum of the trees, one tree at a time can hardly trade with another, and
 //! the leaf scale then mixes slowly.
 
+use std::ops::Range;
+
 use faer::dyn_stack::{MemBuffer, MemStack};
 use faer::linalg::cholesky::llt::factor::{cholesky_in_place, cholesky_in_place_scratch};
 use faer::linalg::triangular_solve::{
@@ -10,14 +12,14 @@ use faer::linalg::triangular_solve::{
 };
 use faer::{MatMut, MatRef, Par};
 
-use crate::column::{self, Column};
+use crate::column::{self, Block, Column, chosen};
 use crate::data::Design;
 use crate::forest::prior::ForestPrior;
 use crate::forest::state::State;
-use crate::kernels::{add_scaled, dot, leaf_moments};
+use crate::kernels::{add_moments, add_scaled, dot, project, triangle};
 use crate::moves::Move;
 use crate::random::{accept, normal};
-use crate::tree::{Node, reset};
+use crate::tree::{Node, Rows, Tree, reset};
 
 /// Larger systems are not worth their memory, and count as rejections.
 const MOST_LEAVES: usize = 1024;
@@ -25,7 +27,8 @@ const MOST_LEAVES: usize = 1024;
 pub struct JointLeaves {
     /// Sweeps between draws, set so that they take a small part of the trees' time.
     pub interval: u64,
-    reaches: Vec<u32>,
+    /// A lone leaf, whose reach is the intercept's.
+    root: Tree,
     values: Vec<f64>,
     /// Of each value's prior.
     precisions: Vec<f64>,
@@ -48,7 +51,7 @@ impl JointLeaves {
         let workspace = cholesky_in_place_scratch::<f64>(MOST_LEAVES, Par::Seq, Default::default());
         Self {
             interval: (15.0 * work / prior.work(rows)).ceil() as u64,
-            reaches: Vec::new(),
+            root: Tree { nodes: vec![Node::leaf(0)], ..Tree::default() },
             values: Vec::new(),
             precisions: Vec::new(),
             gram: Vec::new(),
@@ -71,8 +74,7 @@ impl JointLeaves {
             state.moves.count(Move::JointLeaves, false);
             return;
         }
-        self.residual.copy_from_slice(state.residual);
-        let before = self.assess(state);
+        let before = self.assess(self.gram[triangle(count) + count], state);
 
         self.forward.clear();
         let mut noise_squares = 0.0;
@@ -85,10 +87,17 @@ impl JointLeaves {
         let factor = MatRef::from_column_major_slice(&self.factor, count, count);
         solve_upper_triangular_in_place(factor.transpose(), as_column(&mut self.step), Par::Seq);
         self.values.iter_mut().zip(&self.step).for_each(|(value, step)| *value += step);
-        let reaches = self.reaches.iter().map(|&reach| state.cache.reach(reach));
-        add_scaled(&mut self.residual, reaches.zip(self.step.iter().map(|step| -step)));
+        self.residual.copy_from_slice(state.residual);
+        reset(&mut self.whitened, count);
+        let mut squares = 0.0;
+        for_each_tile(&self.root, state, |columns, leaves, tile, _| {
+            let residual = &mut self.residual[tile];
+            add_scaled(residual, chosen(columns, leaves).zip(self.step.iter().map(|step| -step)));
+            project(columns, leaves, residual, &mut self.whitened);
+            squares += dot(residual, residual);
+        });
 
-        let after = self.assess(state);
+        let after = self.assess(squares, state);
         let back_squares: f64 =
             self.forward.iter().zip(&self.whitened).map(|(a, b)| (a + b).powi(2)).sum();
         let log_ratio = after - before + 0.5 * (noise_squares - back_squares);
@@ -107,33 +116,29 @@ impl JointLeaves {
     fn gather(&mut self, State { trees, parameters, .. }: &State) {
         let active = trees.iter().filter(|tree| !parameters.is_idle(tree));
         let leaves = active.flat_map(|tree| {
-            tree.leaves().map(|leaf| (leaf.reach, leaf.value, parameters.leaf_precision(tree)))
+            tree.leaves().map(|leaf| (leaf.value, parameters.leaf_precision(tree)))
         });
         let intercept = (parameters.prior.effects)
-            .map(|effects| (Node::ROOT, parameters.intercept, effects.intercept_sd.powi(-2)));
-        self.reaches.clear();
+            .map(|effects| (parameters.intercept, effects.intercept_sd.powi(-2)));
         self.values.clear();
         self.precisions.clear();
-        for (reach, value, precision) in leaves.chain(intercept) {
-            self.reaches.push(reach);
+        for (value, precision) in leaves.chain(intercept) {
             self.values.push(value);
             self.precisions.push(precision);
         }
     }
 
-    /// Whether the precision, which no leaf value affects, could be factored.
-    fn factorise(&mut self, state: &State) -> bool {
-        let (count, noise) = (self.reaches.len(), state.noise_precision);
-        reset(&mut self.gram, count * (count + 1) / 2);
-        reset(&mut self.whitened, count);
+    /// Whether the precision, which no leaf value affects, could be factored. Leaves the residual's
+    /// projections in `whitened`.
+    fn factorise(&mut self, state: &mut State) -> bool {
+        let (count, noise) = (self.values.len(), state.noise_precision);
+        reset(&mut self.gram, triangle(count + 1));
         reset(&mut self.factor, count * count);
-        leaf_moments(
-            state.cache.columns(),
-            &self.reaches,
-            state.residual,
-            &mut self.whitened,
-            Some(&mut self.gram),
-        );
+        for_each_tile(&self.root, state, |columns, leaves, tile, residual| {
+            add_moments(columns, leaves, &residual[tile], &mut self.gram);
+        });
+        self.whitened.clear();
+        self.whitened.extend(&self.gram[triangle(count)..][..count]);
         for i in 0..count {
             for j in 0..=i {
                 self.factor[i + j * count] = noise * self.gram[i * (i + 1) / 2 + j];
@@ -146,17 +151,10 @@ impl JointLeaves {
             .is_ok()
     }
 
-    /// Returns the log posterior of `values` and `residual`, and sets `whitened` for them.
-    fn assess(&mut self, state: &State) -> f64 {
-        let (count, noise) = (self.reaches.len(), state.noise_precision);
-        reset(&mut self.whitened, count);
-        leaf_moments(
-            state.cache.columns(),
-            &self.reaches,
-            &self.residual,
-            &mut self.whitened,
-            None,
-        );
+    /// Returns the log posterior of `values`, whose residual has this sum of squares, and turns its
+    /// projections into `whitened`.
+    fn assess(&mut self, residual_squares: f64, state: &State) -> f64 {
+        let (count, noise) = (self.values.len(), state.noise_precision);
         let mut squares = 0.0;
         for (gradient, (value, prior)) in
             self.whitened.iter_mut().zip(self.values.iter().zip(&self.precisions))
@@ -166,8 +164,22 @@ impl JointLeaves {
         }
         let factor = MatRef::from_column_major_slice(&self.factor, count, count);
         solve_lower_triangular_in_place(factor, as_column(&mut self.whitened), Par::Seq);
-        -0.5 * (noise * dot(&self.residual, &self.residual) + squares)
+        -0.5 * (noise * residual_squares + squares)
     }
+}
+
+/// Visits the reaches of the values, and with them the whole residual.
+fn for_each_tile(
+    root: &Tree,
+    state: &mut State,
+    mut visit: impl FnMut(&[Column], &[u32], Range<usize>, &[Block]),
+) {
+    let State { trees, parameters, cache, design, residual, .. } = state;
+    let active = trees.iter().filter(|tree| !parameters.is_idle(tree));
+    let trees = active.chain(parameters.prior.effects.map(|_| root));
+    cache.for_each_tile(trees, design.features(), Rows::ALL, |columns, leaves, tile| {
+        visit(columns, leaves, tile, residual);
+    });
 }
 
 fn as_column(values: &mut [f64]) -> MatMut<'_, f64> {

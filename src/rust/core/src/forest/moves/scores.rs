@@ -1,12 +1,14 @@
 //! Scoring every variable by what a new branch on it would explain of the residual in one leaf.
 
+use std::iter::once;
+
 use super::candidates::{Candidates, Label};
-use crate::column::{self, Column};
+use crate::column::{self, Column, chosen};
 use crate::data::{Design, SCAN_SCALE};
 use crate::forest::state::State;
-use crate::kernels::{dot, total};
+use crate::kernels::{add_scaled, dot, total};
 use crate::prior::{BranchBlock, Memberships};
-use crate::tree::{LeafPosterior, Node, Tree};
+use crate::tree::{LeafPosterior, Node, Rows, Tree};
 
 /// Roughly the shares of a straight and of a U-shaped effect that one random cut captures.
 const CAPTURED: [f64; 2] = [0.7, 0.3];
@@ -36,20 +38,30 @@ impl Scores {
             // Once for the residual, and once on behalf of the variables.
             (0..2).for_each(|_| term.whiten(&mut self.residuals[0], state.noise_precision));
         }
-        self.score(Node::ROOT, state);
+        self.residuals[1].copy_from_slice(state.cache.reach(Node::ROOT));
+        self.score(state);
     }
 
     /// At one leaf of the smaller tree. Growing and pruning both score from that tree and a fresh
     /// draw of its leaves, so they face the same proposal.
     pub fn at_leaf(&mut self, smaller: &Tree, leaf: usize, state: &mut State) -> Option<()> {
-        let design = state.design;
+        let features = state.design.features();
         self.smaller.copy_from(smaller);
-        state.cache.attach(&mut self.smaller, |rule| design.feature(rule.variable)).ok()?;
+        state.cache.attach(&mut self.smaller, features).ok()?;
+        if state.has_preview() {
+            state.preview(&self.smaller, &mut self.leaves);
+        }
         state.weigh(&mut self.smaller, &mut self.leaves);
         self.leaves.draw(&mut self.smaller, state.rng);
-        self.residuals[0].copy_from_slice(state.residual);
-        state.cache.add_fit(&self.smaller, -1.0, &mut self.residuals[0]);
-        self.score(self.smaller.nodes[leaf].reach, state);
+        let [within, reach] = &mut self.residuals;
+        within.copy_from_slice(state.residual);
+        let position = smaller.nodes[..leaf].iter().filter(|node| node.rule.is_none()).count();
+        state.cache.for_each_tile(once(&self.smaller), features, Rows::ALL, |columns, at, tile| {
+            let values = self.smaller.leaves().map(|leaf| -leaf.value);
+            add_scaled(&mut within[tile.clone()], chosen(columns, at).zip(values));
+            reach[tile.clone()].copy_from_slice(&columns[at[position] as usize][..tile.len()]);
+        });
+        self.score(state);
         state.cache.release(&self.smaller);
         Some(())
     }
@@ -66,15 +78,16 @@ impl Scores {
             - self.candidates.log_density(label, state.urn)
     }
 
-    fn score(&mut self, reach: u32, state: &mut State) {
-        let [within, copy] = &mut self.residuals;
-        let reach = state.cache.reach(reach);
+    /// On entry, `residuals` are the whole residual and the leaf's reach.
+    fn score(&mut self, state: &mut State) {
+        let [within, reach] = &mut self.residuals;
         let size = dot(reach, reach).max(1e-6);
         let mean = (dot(within, reach) / size) as f32;
-        for (residual, reach) in column::values_mut(within).iter_mut().zip(column::values(reach)) {
-            *residual = (*residual - mean * reach) * reach;
+        let rows = column::values_mut(within).iter_mut().zip(column::values_mut(reach));
+        for (residual, reach) in rows {
+            *residual = (*residual - mean * *reach) * *reach;
+            *reach = *residual;
         }
-        copy.copy_from_slice(within);
 
         // The log Bayes factor of a slope is half its squared score over its posterior precision.
         let (noise, prior) = (state.noise_precision, state.parameters.typical_leaf_precision());

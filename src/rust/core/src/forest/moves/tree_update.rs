@@ -1,6 +1,6 @@
 //! Updating one tree given the others: its structure, its bandwidth, then its leaves.
 
-use std::mem::{swap, take};
+use std::mem::{replace, swap, take};
 
 use super::structure::{self, Proposal};
 use crate::error::Result;
@@ -20,6 +20,9 @@ const STRUCTURE_MOVES: [(Move, Proposal, usize); 4] = [
 /// The standard deviation of a step in the log bandwidth.
 const BANDWIDTH_STEP: f64 = 1.1;
 
+/// A sample's verdict counts only beyond this, so that its noise costs few good proposals.
+const DOUBT: f64 = 3.0;
+
 /// The tree being updated and a rival, each with the posterior of its leaves.
 #[derive(Default)]
 pub struct TreeUpdate {
@@ -28,6 +31,11 @@ pub struct TreeUpdate {
     current_leaves: LeafPosterior,
     proposed: Tree,
     proposed_leaves: LeafPosterior,
+    /// The current tree's preview, if proposals are screened.
+    preview: Option<f64>,
+    /// Whether the current tree and the intercept are out of the fit, so that the residual is what
+    /// they have to explain.
+    is_out: bool,
 }
 
 impl TreeUpdate {
@@ -72,28 +80,44 @@ impl TreeUpdate {
         mut propose: impl FnMut(&mut Tree, &mut State) -> Option<structure::Edit>,
     ) -> Result<()> {
         self.begin(state, tree);
+        self.take_out(state);
         (0..steps).try_for_each(|_| self.try_structure(state, kind, &mut propose))?;
         self.finish(state, tree);
         Ok(())
     }
 
-    /// Takes the tree and the intercept out of the fit, so that the residual is what they have to
-    /// explain.
+    /// With a screen, the tree stays in the fit until a proposal has passed it.
     #[inline]
     fn begin(&mut self, state: &mut State, tree: usize) {
         self.current = take(&mut state.trees[tree]);
         state.parameters.wake(&mut self.current, state.rng);
         self.current.add_to_leaves(state.parameters.intercept);
-        state.cache.add_fit(&self.current, 1.0, state.residual);
-        state.weigh(&mut self.current, &mut self.current_leaves);
+        self.preview =
+            state.has_preview().then(|| state.draw_sample(&self.current, &mut self.current_leaves));
+        self.is_out = false;
+        if self.preview.is_none() {
+            self.take_out(state);
+        }
     }
 
-    /// Draws the leaves and the intercept, and puts them back.
+    #[inline]
+    fn take_out(&mut self, state: &mut State) {
+        if !replace(&mut self.is_out, true) {
+            state.take_out(&mut self.current, &mut self.current_leaves);
+        }
+    }
+
+    /// Draws the leaves and the intercept, and puts them back. If no proposal passed the screen they
+    /// stay as they were, which is exact because the screen does not depend on them.
     #[inline]
     fn finish(&mut self, state: &mut State, tree: usize) {
-        self.current_leaves.draw(&mut self.current, state.rng);
-        state.cache.add_fit(&self.current, -1.0, state.residual);
-        state.parameters.separate_intercept(&mut self.current, state.rng);
+        if self.is_out {
+            self.current_leaves.draw(&mut self.current, state.rng);
+            state.add_to_residual(&self.current, -1.0);
+            state.parameters.separate_intercept(&mut self.current, state.rng);
+        } else {
+            self.current.add_to_leaves(-state.parameters.intercept);
+        }
         state.trees[tree] = take(&mut self.current);
     }
 
@@ -133,14 +157,30 @@ impl TreeUpdate {
 
     /// Accepts or rejects the proposed tree, given its ratio of prior and proposal factors. The
     /// likelihood factor has the leaves integrated out.
+    ///
+    /// With a screen this is delayed acceptance. A first test, on a sample, has a log ratio that
+    /// changes sign when the trees change places, and the second test has what is left of the true
+    /// one. The chain is exact for any such first ratio.
     #[inline]
-    fn judge(&mut self, state: &mut State, kind: Move, log_ratio: f64) -> Result<bool> {
-        let design = state.design;
-        state.cache.attach(&mut self.proposed, |rule| design.feature(rule.variable))?;
+    fn judge(&mut self, state: &mut State, kind: Move, mut log_ratio: f64) -> Result<bool> {
+        let mut preview = self.preview;
+        if let Some(preview) = &mut preview {
+            let rival = state.preview(&self.proposed, &mut self.proposed_leaves);
+            let gain = rival - replace(preview, rival);
+            let doubt = if state.moves.always_tiled { 0.0 } else { DOUBT };
+            let first = gain - gain.clamp(-doubt, doubt);
+            if !accept(state.rng, first) {
+                return Ok(state.moves.count(kind, false));
+            }
+            log_ratio -= first;
+            self.take_out(state);
+        }
+        state.cache.attach(&mut self.proposed, state.design.features())?;
         state.weigh(&mut self.proposed, &mut self.proposed_leaves);
         let gain = self.proposed_leaves.log_evidence - self.current_leaves.log_evidence;
         let accepted = state.moves.count(kind, accept(state.rng, gain + log_ratio));
         if accepted {
+            self.preview = preview;
             swap(&mut self.current, &mut self.proposed);
             swap(&mut self.current_leaves, &mut self.proposed_leaves);
         }
