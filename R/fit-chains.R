@@ -2,13 +2,14 @@
 
 #' Call `use(run)`, where `run(jobs, schedule)` gives the draws of each job
 #'
-#' A job is a `sampler_job()` with a `seed` or a `state`. A schedule is `warmup`,
-#' `draws` and `thin`. X is ranked once, however often `run` is called.
+#' A job is a `sampler_job()` with a `seed` or a `state`. A schedule is
+#' `warmup`, `draws` and `thin`. X is scaled once for all calls of `run`.
 #' @noRd
 with_engine <- function(fit, control, use) {
   model <- c(
     design_inputs(fit),
-    list(prior = sampler_prior(fit), moves = control$moves, tiled = control$tiled)
+    list(prior = sampler_prior(fit)),
+    list(moves = control$moves, tiled = control$tiled)
   )
   if (!inherits(future::plan(), "sequential")) {
     return(use(function(...) run_on_plan(..., model, control$threads)))

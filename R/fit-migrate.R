@@ -3,7 +3,8 @@
 
 from_format_1 <- function(fit) {
   fit$format_version <- 2L
-  fit$prior[c("preset", "background", "outliers")] <- list("paper", FALSE, FALSE)
+  fit$prior[c("preset", "background", "outliers")] <-
+    list("paper", FALSE, FALSE)
   fit$scaling$outliers <- FALSE
   fit$effects <- list()
   fit$data["design"] <- list(design_from_format_1(fit$data$design))

@@ -5,8 +5,9 @@
 observed_rows <- function(data, scaling) {
   observed <- family_of(data)$observed(data$response)
   n <- length(observed$value)
+  known <- known_part(data[c("covariates", "offset")], scaling)
   list(
-    value = observed$value - known_part(data[c("covariates", "offset")], scaling),
+    value = observed$value - known,
     side = rep_len(as.double(observed$side), n),
     weight = as.double(row_weights(data))
   )
@@ -85,7 +86,8 @@ sampler_job <- function(fit, order = seq_len(nrow(fit$data$x))) {
   observed <- take_rows(observed_rows(fit$data, scaling), order)
   rows <- training_rows(fit$data)
   rows[names(rows) != "x"] <- take_rows(rows[names(rows) != "x"], order)
-  sigma_scale <- (fit$prior$sigma_scale %||% scaling$sigma) / sigma_unit(scaling)
+  sigma_scale <- (fit$prior$sigma_scale %||% scaling$sigma) /
+    sigma_unit(scaling)
   if (!is.null(fit$prior$sigma_scale) && abs(log10(sigma_scale)) > 8) {
     abort_ogbart(
       "{.arg sigma_scale} must be within a factor of 1e8 of the range of y."

@@ -15,13 +15,15 @@ last_batches <- function(fit) {
   draw_batches(fit)[seq_len(fit$run$chains) * fit$run$draws]
 }
 
-leading_chain <- function(fit) which.max(batch_fitness(fit)[last_batches(fit), 1L])
+leading_chain <- function(fit) {
+  which.max(batch_fitness(fit)[last_batches(fit), 1L])
+}
 
 #' Which rows of `fitness` the leading chain of `fit` has left behind
 #'
 #' It has if it fits the data better by far more than its extra branches could
-#' cost in prior probability. Modes that are nearer than that are left alone, for
-#' the Monte Carlo errors to see.
+#' cost in prior probability. Modes that are nearer than that are left alone,
+#' for the Monte Carlo errors to see.
 #' @noRd
 is_behind <- function(fitness, fit) {
   best <- batch_fitness(fit)[last_batches(fit)[leading_chain(fit)], ]

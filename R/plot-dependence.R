@@ -34,7 +34,8 @@ plot.ogbart_dependence <- function(x, ...) {
     dependence_pair(table, titles, attr(x, "quantity"))
   }
   plot + ggplot2::labs(caption = paste0(
-    "Posterior mean and ", format(100 * attr(x, "level")), "% credible interval",
+    "Posterior mean and ", format(100 * attr(x, "level")),
+    "% credible interval",
     if (!is.null(attr(x, "given"))) {
       paste0(", if included (probability ", signif(attr(x, "given"), 2L), ")")
     }

@@ -10,7 +10,7 @@
 #' | Gaussian | mean of `y` | the same |
 #' | probit | probability of the event | probit index |
 #' | ordinal | probability of each class | probit index |
-#' | multiclass | probability of each class | each class's link, less their mean |
+#' | multiclass | probability of each class | each link, less their mean |
 #' | survival | median time | mean log time |
 #'
 #' Predictions are posterior means, except for the median time, which is where

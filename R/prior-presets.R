@@ -18,6 +18,7 @@ LEARNED <- list(
   size_spread = 0.5,
   linear_share = 0.75,
   background = list(measured = log_normal(0.4, 0.8), class = log_normal(1, 1)),
+  curves = list(measured = log_normal(0.4, 0.8), class = log_normal(0.5, 0.7)),
   background_absent = 0.15,
   components = 48,
   component_power = 2

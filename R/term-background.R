@@ -33,11 +33,12 @@ find_background <- function(fit, threads) {
 
 #' Whether to try a background at all
 #'
-#' With few variables, or very many rows, the trees can give each its own effect.
+#' With few variables, or very many rows, the trees can give each its effect.
 #' @noRd
 may_have_background <- function(fit) {
   rows <- nrow(fit$data$x)
-  fit$prior$background && rows <= 5000L && ncol(fit$data$x) >= max(20, rows / 10)
+  fit$prior$background && rows <= 5000L &&
+    ncol(fit$data$x) >= max(20, rows / 10)
 }
 
 #' Whether the background is probable enough to bear on predictions

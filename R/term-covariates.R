@@ -65,7 +65,8 @@ user_coefficients <- function(fit) {
   # Only differences between links matter, so theirs are given a sum of zero.
   contrasts <- diag(links) - if (links > 1L) 1 / links else 0
   units <- kronecker(contrasts, scaling$covariate_basis * scaling$scale)
-  draws <- t(tcrossprod(units, fit$effects$covariates) + scaling$covariate_slope)
+  departures <- tcrossprod(units, fit$effects$covariates)
+  draws <- t(departures + scaling$covariate_slope)
   names <- colnames(fit$data$covariates)
   colnames(draws) <- indexed_names(names, links, link_columns(fit))
   draws

@@ -15,7 +15,7 @@ curve_terms <- function(fit) {
     waves <- cosines(rows$covariates, curves$knots)
     (waves - straight %*% curves$straight) * curves$unit
   }
-  list(curves = linear_term(basis, size_law(LEARNED$background, fit), 0.5))
+  list(curves = linear_term(basis, size_law(LEARNED$curves, fit), 0.5))
 }
 
 #' Each curved covariate's `knots`, and what makes the curves uncorrelated with
@@ -26,7 +26,7 @@ plan_curves <- function(covariates, scaling) {
     if (length(unique(x)) > 2L) unique(stats::quantile(x, 0:20 / 20, type = 1L))
   })
   curved <- which(lengths(knots) > 2L)
-  knots[setdiff(seq_along(knots), utils::head(curved, MOST_CURVES))] <- list(NULL)
+  knots[!seq_along(knots) %in% utils::head(curved, MOST_CURVES)] <- list(NULL)
   if (length(curved) == 0L) {
     return(NULL)
   }
@@ -44,7 +44,8 @@ plan_curves <- function(covariates, scaling) {
 cosines <- function(covariates, knots) {
   do.call(cbind, lapply(which(lengths(knots) > 0L), function(k) {
     at <- knots[[k]]
-    position <- seq(0, 1, length.out = length(at)) + (at - at[1L]) / diff(range(at))
+    position <- seq(0, 1, length.out = length(at)) +
+      (at - at[1L]) / diff(range(at))
     u <- stats::approx(at, position / 2, covariates[, k], rule = 2L)$y
     outer(u, seq_len(CURVE_TERMS), function(u, j) cos(pi * j * u) / j^1.5)
   }))

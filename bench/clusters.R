@@ -1,4 +1,4 @@
-# Random intercepts: findings and variances beside lme4, and the cost of a sweep.
+# Random intercepts: findings and variances beside lme4, and a sweep's cost.
 #
 #   Rscript bench/clusters.R FOLDER [RUNS]
 #

@@ -7,7 +7,8 @@ REAL_SETS <- c(
 
 read_real <- function(name) {
   if (name == "Boston") {
-    return(list(x = MASS::Boston[-14], y = MASS::Boston$medv, is_binary = FALSE))
+    homes <- MASS::Boston
+    return(list(x = homes[-14], y = homes$medv, is_binary = FALSE))
   }
   data <- read_data(if (name == "her2") "brca_subtypes" else name)
   if (name == "her2") data$y <- data$y == "Her2"

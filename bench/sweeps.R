@@ -1,5 +1,5 @@
-# The time of one sweep of the paper's model on one thread, called from R, beside
-# the peers; and what each optional feature adds to it.
+# The time of one sweep of the paper's model on one thread, called from R,
+# beside the peers; and what each optional feature adds to it.
 #
 #   Rscript bench/sweeps.R
 source("bench/common.R")

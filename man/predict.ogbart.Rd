@@ -88,7 +88,7 @@ same on every call and leave R's random stream alone.
    Gaussian \tab mean of \code{y} \tab the same \cr
    probit \tab probability of the event \tab probit index \cr
    ordinal \tab probability of each class \tab probit index \cr
-   multiclass \tab probability of each class \tab each class's link, less their mean \cr
+   multiclass \tab probability of each class \tab each link, less their mean \cr
    survival \tab median time \tab mean log time \cr
 }
 

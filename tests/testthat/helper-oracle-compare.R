@@ -115,6 +115,8 @@ expect_posterior <- function(problem, exact, ..., thin = 7) {
   }
   sampled <- means(thin)
   stray <- stray_means(sampled, exact)
-  if (nrow(stray) > 0 && !any(stray$vague, na.rm = TRUE)) sampled <- means(5 * thin)
+  if (nrow(stray) > 0 && !any(stray$vague, na.rm = TRUE)) {
+    sampled <- means(5 * thin)
+  }
   expect_same_means(sampled, exact)
 }

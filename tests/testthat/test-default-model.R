@@ -97,7 +97,8 @@ test_that("a gene that tracks a covariate is not found for its curve", {
   age <- runif(200, 30, 80)
   x <- cbind(tracker = age + rnorm(200, sd = 4), matrix(rnorm(200 * 50), 200))
   y <- ((age - 55) / 12)^2 + rnorm(200)
-  expect_lt(max(inclusion(default_fit(x, y, covariates = age))$probability), 0.5)
+  fit <- default_fit(x, y, covariates = age)
+  expect_lt(max(inclusion(fit)$probability), 0.5)
   blind <- default_fit(
     x, y,
     covariates = age, prior = ogbart_prior(preset = "paper")

@@ -92,7 +92,8 @@ test_that("the default prior is exact on the path of many rows", {
 })
 
 test_that("the paper's sampler is exact under the default prior", {
-  expect_default(as_family("probit", y = y), exact, sampler = "gibbs", thin = 20)
+  problem <- as_family("probit", y = y)
+  expect_default(problem, exact, sampler = "gibbs", thin = 20)
 })
 
 test_that("heavy tails are exact, with weights and with censoring", {
@@ -132,7 +133,8 @@ test_that("random intercepts, curves and a background are exact", {
   })
   add_terms <- function(link, n) {
     spread <- cbind(
-      `sd[curves]` = rbinom(n, 1, 0.5) * oracle_log_normal(n, laws$background$class),
+      `sd[curves]` = rbinom(n, 1, 0.5) *
+        oracle_log_normal(n, laws$curves$class),
       `sd[background]` = rbinom(n, 1, 1 - laws$background_absent) *
         oracle_log_normal(n, laws$background$class),
       `sd[patient]` = rlnorm(n, log(0.8), 1)

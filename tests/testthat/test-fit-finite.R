@@ -15,7 +15,8 @@ for (kind in names(awkward_responses)) {
   test_that(paste("a fit stays finite with", kind), {
     for_each_seed(6L, function() {
       n <- sample(c(16, 32, 200), 1)
-      x <- matrix(if (runif(1) < 0.5) rnorm(n * 6) else rbinom(n * 6, 2, 0.4), n)
+      values <- if (runif(1) < 0.5) rnorm(n * 6) else rbinom(n * 6, 2, 0.4)
+      x <- matrix(values, n)
       y <- awkward_responses[[kind]](x)
       fit <- ogbart(
         x, y,
@@ -34,7 +35,7 @@ test_that("genotypes coded as factors are found among thousands", {
     codes <- matrix(rbinom(200 * 2000, levels - 1, 0.5), 200)
     x <- list2DF(lapply(as.data.frame(codes), factor))
     y <- rowSums(codes[, 1:3]) + rnorm(200)
-    fit <- ogbart(x, y, chains = 2, draws = 200, thin = 4, seed = 1, threads = 1)
+    fit <- ogbart(x, y, chains = 2, draws = 200, thin = 4, threads = 1)
     found <- inclusion(fit)
     expect_setequal(found$name[found$probability > 0.9], paste0("V", 1:3))
   }
