@@ -38,10 +38,11 @@ impl Shares {
     }
 }
 
-/// With many rows the screen makes a tree's own update cheap, and these moves are seldom accepted.
-/// Counting their overhead this many times over thins them only where variables are few, so that
-/// the prior's proposals reach them all.
-const TILED_OVERHEAD: f64 = 5.0;
+/// How many times over a turn's overhead counts. With many rows the screen makes the prior's
+/// proposals cheap, and among few variables those soon reach them all.
+fn thrift(design: &Design) -> f64 {
+    if design.rows < TILED_ROWS { 1.0 } else { (1e3 / design.variables() as f64).clamp(1.0, 10.0) }
+}
 
 /// How often to make a move for its `share`. `overhead` is a turn's work apart from the scoring.
 fn turns(kind: Move, share: f64, overhead: f64, state: &mut State) -> usize {
@@ -49,9 +50,7 @@ fn turns(kind: Move, share: f64, overhead: f64, state: &mut State) -> usize {
         return 0;
     }
     let scan = state.design.scan_work() / state.parameters.prior.work(state.design.rows);
-    let overhead =
-        if state.design.rows >= TILED_ROWS { TILED_OVERHEAD * overhead } else { overhead };
-    (share / (overhead + scan) + uniform(state.rng)) as usize
+    (share / (thrift(state.design) * overhead + scan) + uniform(state.rng)) as usize
 }
 
 pub struct Forest<'a> {

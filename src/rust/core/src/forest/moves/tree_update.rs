@@ -21,7 +21,7 @@ const STRUCTURE_MOVES: [(Move, Proposal, usize); 4] = [
 const BANDWIDTH_STEP: f64 = 1.1;
 
 /// A sample's verdict counts only beyond this, so that its noise costs few good proposals.
-const DOUBT: f64 = 3.0;
+const DOUBT: f64 = 1.5;
 
 /// The tree being updated and a rival, each with the posterior of its leaves.
 #[derive(Default)]
