@@ -3,8 +3,8 @@
 #'   and [plot()][plot.ogbart], and run it for longer with [extend()].
 #' * **Groups** can come from [read_gmt()]; [group_audit()] says how they
 #'   matched the data.
-#' * **Find what matters** with [inclusion()], and choose with error control by
-#'   [selected()]. [effect_sizes()], [attribution()], [interactions()] and
+#' * **Find what matters** with [credible_sets()], [selected()] and
+#'   [inclusion()]. [effect_sizes()], [attribution()], [interactions()] and
 #'   [partial_dependence()] say more about how it matters.
 #' * **Predict** with [predict()][predict.ogbart], and measure the predictions
 #'   with [cv_ogbart()]. [shapley()] explains them one by one.

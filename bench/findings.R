@@ -7,6 +7,7 @@
 # settings  a regular expression for the settings' names, such as "nki.*weak"
 # design    "half" for a balanced half of the settings, or "full"
 # runs      runs a setting, with seeds from `first`
+# fits      default fits of each real response
 # prior     R code for the prior
 # sweeps    sweeps of each of two chains, after a third as many of warm-up
 # keep      a folder that keeps susieR's sets from one call to the next
@@ -20,7 +21,9 @@ option <- function(name, default) {
 }
 prior <- eval(str2lang(option("prior", "ogbart_prior()")))
 sweeps <- as.integer(option("sweeps", 3000))
-seeds <- as.integer(option("first", 1)) + seq_len(option("runs", 50)) - 1
+seeds_for <- function(name, count) {
+  as.integer(option("first", 1)) + seq_len(option(name, count)) - 1
+}
 keep <- option("keep", tempdir())
 
 susie_sets <- function(problem, file) {
@@ -59,6 +62,8 @@ score_pathways <- function(fit, problem) {
 
 planted_run <- function(data, setting, seed) {
   problem <- planted_problem(data, setting, seed)
+  # Findings never come from the background, so leaving it out only saves time.
+  prior$background <- FALSE
   run <- timed(ogbart(
     problem$x, problem$y, problem$groups,
     prior = prior, chains = 2, warmup = sweeps %/% 3, draws = 500,
@@ -121,28 +126,52 @@ planted_part <- function() {
   runs <- do.call(rbind, lapply(which(wanted), function(row) {
     setting <- settings[row, ]
     data <- read_data(setting$data)
+    seeds <- seeds_for("runs", 50)
     do.call(rbind, lapply(seeds, planted_run, data = data, setting = setting))
   }))
   saveRDS(runs, option("out", tempfile()))
   report_planted(runs)
 }
 
+# What is known of each real response, and how to see it in a fit.
+known_gene <- function(gene) {
+  function(sets, d) vapply(sets$members, function(set) gene %in% set, NA)
+}
+known <- list(
+  nki295 = list(set = known_gene("TK1"), pathway = "PYRIMIDINE"),
+  bcrabl = list(set = known_gene("ABL1"), pathway = "Chronic myeloid"),
+  p53 = list(set = known_gene("BAX"), pathway = "^p53"),
+  n3 = list(set = function(sets, d) {
+    vapply(sets$members, function(set) any(set %in% d$truth), NA)
+  }),
+  mice = list(set = function(sets, d) {
+    vapply(sets$members, function(set) {
+      map <- d$map[match(set, colnames(d$x)), ]
+      cat("Chromosome", unique(map$chr), "at", range(map$mbp), "\n")
+      all(map$chr == 7)
+    }, NA)
+  })
+)
+
+real_run <- function(d, name, seed) {
+  run <- timed(ogbart(d$x, d$y, d$groups, prior = prior, seed = seed))
+  sets <- credible_sets(run$value)
+  is_known <- known[[name]]$set(sets, d)
+  pathway <- known[[name]]$pathway
+  ranked <- summary(run$value, top = 100)$groups$name
+  data.frame(
+    data = name, seed, cpu = run$cpu, converged = run$value$run$converged,
+    known_sizes = toString(sets$size[is_known]),
+    other_sizes = toString(sets$size[!is_known]),
+    pathway_rank = if (is.null(pathway)) NA else grep(pathway, ranked)[1]
+  )
+}
+
 real_part <- function() {
-  names <- c("nki295", "bcrabl", "p53", "n3", "mice")
-  for (name in grep(option("settings", ""), names, value = TRUE)) {
+  for (name in grep(option("settings", ""), names(known), value = TRUE)) {
     d <- read_data(name)
-    run <- timed(ogbart(d$x, d$y, d$groups, prior = prior, seed = seeds[1]))
-    found <- timed(credible_sets(run$value))
-    cat("\n==", name, "-", run$cpu, "CPU s to fit,", found$cpu, "to search\n")
-    print(found$value)
-    for (set in found$value$members) {
-      if (!is.null(d$truth)) cat("True:", intersect(set, d$truth), "\n")
-      if (!is.null(d$map)) print(d$map[match(set, colnames(d$x)), ])
-    }
-    if (!is.null(d$groups)) {
-      groups <- summary(run$value, top = 5)$groups
-      show("Pathways", groups[c("name", "probability", "prior", "evidence")])
-    }
+    runs <- lapply(seeds_for("fits", 5), real_run, d = d, name = name)
+    show("Default calls", do.call(rbind, runs))
   }
 }
 
