@@ -14,8 +14,8 @@ Fits soft Bayesian additive regression trees with the overlapping group Dirichle
 and \link[=plot.ogbart]{plot()}, and run it for longer with \code{\link[=extend]{extend()}}.
 \item \strong{Groups} can come from \code{\link[=read_gmt]{read_gmt()}}; \code{\link[=group_audit]{group_audit()}} says how they
 matched the data.
-\item \strong{Find what matters} with \code{\link[=inclusion]{inclusion()}}, and choose with error control by
-\code{\link[=selected]{selected()}}. \code{\link[=effect_sizes]{effect_sizes()}}, \code{\link[=attribution]{attribution()}}, \code{\link[=interactions]{interactions()}} and
+\item \strong{Find what matters} with \code{\link[=credible_sets]{credible_sets()}}, \code{\link[=selected]{selected()}} and
+\code{\link[=inclusion]{inclusion()}}. \code{\link[=effect_sizes]{effect_sizes()}}, \code{\link[=attribution]{attribution()}}, \code{\link[=interactions]{interactions()}} and
 \code{\link[=partial_dependence]{partial_dependence()}} say more about how it matters.
 \item \strong{Predict} with \link[=predict.ogbart]{predict()}, and measure the predictions
 with \code{\link[=cv_ogbart]{cv_ogbart()}}. \code{\link[=shapley]{shapley()}} explains them one by one.
