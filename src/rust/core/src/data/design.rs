@@ -6,7 +6,6 @@ use crate::column::{self, Block, Column, blocks_for};
 use crate::error::{Result, ensure, ensure_memory, filled};
 use crate::kernels::{PANEL, PanelRow, scan};
 use crate::parallel::Workers;
-use crate::tree::Rule;
 
 /// The 8-bit copy of a rank x is (x − ½) times this.
 pub const SCAN_SCALE: f64 = 254.0;
@@ -103,12 +102,6 @@ impl Design {
             return Source::Packed(packed, has_missing);
         }
         Source::Ready(Feature { values: &self.columns[j * blocks..(j + 1) * blocks], has_missing })
-    }
-
-    /// Finds the variable of a rule.
-    #[inline]
-    pub fn features<'a>(&'a self) -> impl Fn(&Rule) -> Source<'a> + Copy {
-        |rule| self.feature(rule.variable)
     }
 
     /// A column with one element per variable, as [`Self::score`] needs.

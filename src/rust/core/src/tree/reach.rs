@@ -1,7 +1,7 @@
 //! Cached products of gates: the share of each row that reaches each node.
 //!
 //! A proposal shares the reaches that it leaves unchanged with the tree that it came from. With many
-//! rows nothing is kept, since fetching a reach from memory takes longer than computing it.
+//! rows nothing is kept, since the reaches would outgrow the processor's caches.
 
 use std::cell::RefCell;
 use std::ops::Range;
@@ -9,12 +9,20 @@ use std::ops::Range;
 use super::nodes::{Node, Rule, Tree};
 use super::tiles::{Rows, Tiles, split};
 use crate::column::{self, BLOCK, Block, Column, chosen};
-use crate::data::Source;
+use crate::data::{Design, Source};
 use crate::error::{Result, filled};
 use crate::kernels::add_scaled;
 
 /// From this many rows, reaches are computed by tiles whenever they are needed.
 pub const TILED_ROWS: usize = 8192;
+
+impl Design {
+    /// Finds the variable of a rule.
+    #[inline]
+    pub fn features<'a>(&'a self) -> impl Fn(&Rule) -> Source<'a> + Copy {
+        |rule| self.feature(rule.variable)
+    }
+}
 
 pub struct ReachCache {
     columns: Vec<Column>,
