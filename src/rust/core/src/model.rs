@@ -75,8 +75,10 @@ impl<'a> Model<'a> {
     /// fixes the length of a run.
     pub fn sweep_work(&self, family: &dyn Family) -> f64 {
         let rows = self.response.weight.len();
-        let terms =
-            self.forest.work(rows) + self.terms.iter().map(|term| term.1.work(rows)).sum::<f64>();
+        // Very many rows call for larger trees.
+        let growth = (rows as f64 / 1e5).sqrt().max(1.0);
+        let terms = growth * self.forest.work(rows)
+            + self.terms.iter().map(|term| term.1.work(rows)).sum::<f64>();
         family.links() as f64 * terms + family.work() + self.groups.work()
     }
 }
