@@ -1,4 +1,4 @@
-# What a row costs for each tree and sweep, on one core, beside dbarts and bartz.
+# What a row costs for each tree and sweep on one core, beside dbarts and bartz.
 #
 #   Rscript bench/rows.R [RSCRIPT] [PYTHON]
 #
@@ -28,7 +28,8 @@ ogbart_seconds <- function(d, sweeps, prior) {
 dbarts_code <- "
 library(dbarts)
 a <- commandArgs(trailingOnly = TRUE)
-size <- as.list(setNames(as.integer(a[-1]), c('n', 'trees', 'warmup', 'sweeps')))
+size <- as.list(as.integer(a[-1]))
+names(size) <- c('n', 'trees', 'warmup', 'sweeps')
 cells <- matrix(readBin(a[1], 'double', file.size(a[1]) / 8), size$n)
 sampler <- dbarts(cells[, -1], cells[, 1], control = dbartsControl(
   n.trees = size$trees, n.chains = 1L, n.threads = 1L, updateState = FALSE,

@@ -58,7 +58,7 @@ test_that("under a cap on memory, what cannot fit is an error and R lives", {
     long <- fit(20, draws = 5000)
     too_large <- alist(
       fit(20, draws = 1e6, chains = 100),
-      fit(2e5, trees = 1000),
+      fit(8100, trees = 10000, chains = 2),
       ogbart::extend(fit(20, trees = 100), 1e6),
       predict(long, noise(1e5), type = "draws"),
       ogbart::partial_dependence(long, 1, values = 1:1e5, draws = Inf),
