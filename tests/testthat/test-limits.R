@@ -58,7 +58,6 @@ test_that("under a cap on memory, what cannot fit is an error and R lives", {
     long <- fit(20, draws = 5000)
     too_large <- alist(
       fit(20, draws = 1e6, chains = 100),
-      fit(8100, trees = 10000, chains = 2),
       ogbart::extend(fit(20, trees = 100), 1e6),
       predict(long, noise(1e5), type = "draws"),
       ogbart::partial_dependence(long, 1, values = 1:1e5, draws = Inf),
@@ -70,6 +69,8 @@ test_that("under a cap on memory, what cannot fit is an error and R lives", {
     for (request in too_large) {
       writeLines(class(tryCatch(eval(request), error = identity))[1L])
     }
+    # Cached gates would not fit, but many rows have none.
+    writeLines(class(fit(2e5, trees = 1000)))
     # There is no room for this many threads, so fewer do the work.
     writeLines(class(fit(20, chains = 900, threads = 900)))
   }
@@ -85,7 +86,7 @@ test_that("under a cap on memory, what cannot fit is an error and R lives", {
   withr::local_envvar(OPENBLAS_NUM_THREADS = 1L, R_TESTS = NA)
   expect_identical(
     system(command, intern = TRUE),
-    c(rep("ogbart_error_memory", 9L), "ogbart")
+    c(rep("ogbart_error_memory", 8L), "ogbart", "ogbart")
   )
 })
 
