@@ -2,8 +2,9 @@
 #'
 #' Fits a sum of soft trees whose prior learns which groups (pathways) and which
 #' variables (genes) matter. By default the run sets its own length: it goes on
-#' until every inclusion probability has a Monte Carlo error of 0.02 or less,
-#' or a cap on work is reached, and then it warns.
+#' until every inclusion probability has a Monte Carlo error of 0.02 or less
+#' and the chains agree on the predictions, or until a cap on work is reached,
+#' and then it warns.
 #'
 #' Repeated rows of a wide `X` are not independent evidence. Exact copies, with
 #' the same response and covariates, count once, and the fit has only the first

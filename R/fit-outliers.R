@@ -46,6 +46,6 @@ allow_outliers <- function(seen, value, scaling) {
   has_wild <- any(tame(value) != value)
   list(
     outliers = !is_tied || has_wild,
-    smallest_sigma = is_tied * has_wild * scaling$sigma / 4
+    smallest_sigma = is_tied * has_wild * scaling$scale / SDS_IN_UNIT / 4
   )
 }

@@ -24,39 +24,49 @@ fit_scaling <- function(data, prior, given = NULL) {
   check_magnitudes(data)
   plain <- observed_rows(replace(data, "covariates", list(NULL)), NULL)
   is_measured <- !family$discrete && is.null(given)
-  is_robust <- is_measured && prior$outliers
   scaling <- if (!is.null(data$covariates)) {
     scale_covariates(
       data$covariates, if (is_measured) plain$value, plain$weight,
-      family$prior$coefficient_sd, is_robust
+      family$prior$coefficient_sd, prior
     )
   }
-  if (!is.null(scaling) && !is_paper(prior)) {
-    scaling$curves <- plan_curves(data$covariates, scaling)
-  }
   observed <- observed_rows(data, scaling)
-  value <- if (is_robust) tame(observed$value) else observed$value
-  scaling <- c(
-    given %||% family$scaling(value, observed$side, observed$weight), scaling
-  )
-  if (is_measured && !is_paper(prior) && all(observed$side == 0)) {
+  response <- if (is_measured) {
+    scale_measured(observed, plain$value, data, prior)
+  } else {
+    c(
+      given %||% do.call(family$scaling, observed),
+      outliers = !family$discrete && prior$outliers
+    )
+  }
+  response$sigma <- max(response[["sigma"]] %||% 1, 1e-4 * response$scale)
+  response$weight <- if (family$discrete) 1 else mean(observed$weight)
+  c(response, scaling)
+}
+
+#' The scaling of a response that has noise, and whether it may have outliers
+#' @param whole Its values before the covariates' part came off.
+#' @noRd
+scale_measured <- function(observed, whole, data, prior) {
+  value <- if (prior$outliers) tame(observed$value) else observed$value
+  scaling <- family_of(data)$scaling(value, observed$side, observed$weight)
+  is_seen <- observed$side == 0
+  if (!is_paper(prior) && all(is_seen)) {
     scaling$center <- mean(value)
     scaling$scale <- SDS_IN_UNIT * scaling$sigma
   }
   # Covariates that fit exactly leave only rounding error, or nothing.
-  scaling$scale <- max(scaling$scale, 1e-10 * diff(range(tame(plain$value))))
+  scaling$scale <- max(scaling$scale, 1e-10 * diff(range(tame(whole))))
   if (!isTRUE(scaling$scale >= 1e-100 && scaling$scale <= 1e100)) {
     abort_ogbart(
       "The response, less any offset, must have a range from 1e-100 to 1e100."
     )
   }
-  scaling$sigma <- max(scaling[["sigma"]] %||% 1, 1e-4 * scaling$scale)
-  scaling$weight <- if (family$discrete) 1 else mean(observed$weight)
-  if (!is_robust) {
-    return(c(scaling, outliers = !family$discrete && prior$outliers))
-  }
-  seen <- data$response$y[observed$side == 0]
-  c(scaling, allow_outliers(seen, observed$value, scaling))
+  c(scaling, if (prior$outliers) {
+    allow_outliers(data$response$y[is_seen], observed$value, scaling)
+  } else {
+    list(outliers = FALSE)
+  })
 }
 
 #' Refuse values whose squares overflow, or that single precision cannot hold

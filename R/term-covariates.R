@@ -13,13 +13,13 @@ centre_covariates <- function(covariates, scaling) {
   covariates - rep(scaling$covariate_center, each = nrow(covariates))
 }
 
-#' The covariates' centres, whitening matrix and least-squares slopes
+#' The covariates' centres, whitening matrix, least-squares slopes and curves
 #'
 #' The slopes come off the response in double precision, so that the sampler's
 #' unit follows what is left, however large the covariates' effects are.
 #' @param value What to regress on them, or `NULL` for no slopes.
 #' @noRd
-scale_covariates <- function(covariates, value, weight, prior_sd, robust) {
+scale_covariates <- function(covariates, value, weight, prior_sd, prior) {
   scaling <- list(covariate_center = colMeans(covariates))
   centred <- centre_covariates(covariates, scaling)
   # Within a fold a covariate can be constant, or repeat another.
@@ -31,7 +31,7 @@ scale_covariates <- function(covariates, value, weight, prior_sd, robust) {
   slopes <- numeric(ncol(basis))
   if (!is.null(value)) {
     whitened <- cbind(1, centred %*% basis[, varies, drop = FALSE])
-    slopes[varies] <- if (robust) {
+    slopes[varies] <- if (prior$outliers) {
       tame_least_squares(whitened, value, weight)[-1L]
     } else {
       stats::lm.wfit(whitened, value, weight)$coefficients[-1L]
@@ -39,7 +39,8 @@ scale_covariates <- function(covariates, value, weight, prior_sd, robust) {
   }
   c(scaling, list(
     covariate_basis = basis * prior_sd,
-    covariate_slope = drop(basis %*% replace(slopes, is.na(slopes), 0))
+    covariate_slope = drop(basis %*% replace(slopes, is.na(slopes), 0)),
+    curves = if (!is_paper(prior)) plan_curves(covariates, scaling)
   ))
 }
 

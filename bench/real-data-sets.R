@@ -83,7 +83,8 @@ relative_loss <- function(data, predicted, seeds) {
 }
 
 calibration_slope <- function(data, predicted) {
-  logit <- qlogis(pmin(pmax(as.vector(predicted), 1e-6), 1 - 1e-6))
-  y <- rep(data$y, ncol(predicted))
-  coef(suppressWarnings(glm(y ~ logit, binomial)))[[2]]
+  rows <- data.frame(
+    logit = qlogis(pmin(pmax(as.vector(predicted), 1e-6), 1 - 1e-6)), y = data$y
+  )
+  coef(suppressWarnings(glm(y ~ logit, binomial, rows)))[[2]]
 }

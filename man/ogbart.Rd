@@ -120,8 +120,9 @@ with \code{\link[=saveRDS]{saveRDS()}} and used or extended later.
 \description{
 Fits a sum of soft trees whose prior learns which groups (pathways) and which
 variables (genes) matter. By default the run sets its own length: it goes on
-until every inclusion probability has a Monte Carlo error of 0.02 or less,
-or a cap on work is reached, and then it warns.
+until every inclusion probability has a Monte Carlo error of 0.02 or less
+and the chains agree on the predictions, or until a cap on work is reached,
+and then it warns.
 }
 \details{
 Repeated rows of a wide \code{X} are not independent evidence. Exact copies, with

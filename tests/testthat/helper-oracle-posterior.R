@@ -108,10 +108,10 @@ oracle_slopes <- function(problem) {
     return(numeric(ncol(problem$covariates)))
   }
   y <- if (problem$family == "survival") log(problem$y) else problem$y
-  stats::coef(stats::lm(
-    y ~ problem$covariates,
-    weights = problem$weights, offset = problem$offset
-  ))[-1]
+  stats::lm.wfit(
+    cbind(1, problem$covariates), y, oracle_weights(problem),
+    offset = problem$offset
+  )$coefficients[-1]
 }
 
 # Takes independent standard normals to the coefficients' prior, less its sd.
