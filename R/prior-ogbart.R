@@ -54,7 +54,7 @@
 #'   the roots and another for the nodes below, or under the paper's preset is
 #'   0.95.
 #' @param background Whether predictions may use a small linear effect of every
-#'   variable, if the data favour that. Findings never depend on it.
+#'   variable, if the data allow that. Findings never depend on it.
 #' @param outliers Whether a continuous response or a survival time may have
 #'   heavy tails, so that the model can set rows aside.
 #' @param preset `"default"`, or `"paper"`.
@@ -163,7 +163,7 @@ print.ogbart_prior <- function(x, ...) {
     `leaf scale` = sprintf("%s (k = %g)", leaf_scale, x$k),
     sigma = paste("half-Cauchy with scale", sigma_scale),
     errors = if (x$outliers) "normal, with outliers" else "normal",
-    background = if (x$background) "if the data favour it" else "none"
+    background = if (x$background) "if the data allow it" else "none"
   )
   writeLines(c("OG-BART prior", paste(" ", format(names(settings)), settings)))
   invisible(x)

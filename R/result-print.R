@@ -69,7 +69,7 @@ background_line <- function(overview) {
   if (overview$background) {
     c(
       "Predictions also use a small effect of every variable, which the data",
-      "favour. The findings below come from the model without it."
+      "allow. The findings below come from the model without it."
     )
   }
 }

@@ -42,10 +42,15 @@ may_have_background <- function(fit) {
 }
 
 #' Whether the background is probable enough to bear on predictions
+#'
+#' Its prior leans towards it, because the leading components of correlated
+#' variables so often help. Where no component leads, the data must ask for it.
 #' @noRd
 favours_background <- function(fit) {
   is_scale <- startsWith(colnames(fit$parameters), "sd[background")
-  mean(rowSums(fit$parameters[, is_scale, drop = FALSE]) > 0) > 0.3
+  leading_share <- mean(fit$background$scores[, 1L]^2)
+  mean(rowSums(fit$parameters[, is_scale, drop = FALSE]) > 0) >
+    if (leading_share > 0.15) 0.5 else 0.95
 }
 
 # The parts of a fit that belong to one model's chains.

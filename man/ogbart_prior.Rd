@@ -56,7 +56,7 @@ the roots and another for the nodes below, or under the paper's preset is
 0.95.}
 
 \item{background}{Whether predictions may use a small linear effect of every
-variable, if the data favour that. Findings never depend on it.}
+variable, if the data allow that. Findings never depend on it.}
 
 \item{outliers}{Whether a continuous response or a survival time may have
 heavy tails, so that the model can set rows aside.}

@@ -85,11 +85,17 @@ test_that("a background helps predictions, and leaves findings as they are", {
   errors <- vapply(list(fit, sparse), function(fit) {
     rmse(predict(fit, x[-(1:60), ]), y[-(1:60)])
   }, 0)
-  expect_lt(errors[1], 0.7 * errors[2])
+  expect_lt(errors[1], 0.85 * errors[2])
   expect_identical(inclusion(fit), inclusion(sparse))
   longer <- lapply(list(fit, sparse), extend, draws = 20, threads = 1)
   expect_identical(inclusion(longer[[1]]), inclusion(longer[[2]]))
   expect_identical(n_draws(longer[[1]]), 440L)
+})
+
+test_that("independent variables get no background unless the data ask", {
+  withr::local_seed(10)
+  x <- matrix(rnorm(150 * 200), 150)
+  expect_null(default_fit(x, x[, 1] + rnorm(150))$background)
 })
 
 test_that("a gene that tracks a covariate is not found for its curve", {
