@@ -31,13 +31,9 @@ agreement <- function(name, runs) {
 }
 
 nki <- read_data("nki295")
-easy <- simulate_grouped(seed = 1)
-easy$x <- easy$X
 problems <- list(
   "nki295, paper's prior" = list(nki, paper_prior),
-  "nki295, default prior" = list(nki, ogbart_prior()),
-  "p53, paper's prior" = list(read_data("p53"), paper_prior),
-  "simulate_grouped()" = list(easy, ogbart_prior())
+  "p53, paper's prior" = list(read_data("p53"), paper_prior)
 )
 show("Twelve seeds", do.call(rbind, Map(function(name, problem) {
   agreement(name, default_runs(problem[[1]], problem[[2]], 1:12))

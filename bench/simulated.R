@@ -1,13 +1,16 @@
 # The default on simulated data: beside the paper's preset on the paper's
 # designs, with outliers and heavy tails, and on a pure interaction.
 #
-#   Rscript bench/simulated.R [PARTS] [RUNS]
+#   Rscript bench/simulated.R [PARTS] [RUNS] [CAP]
 #
 # PARTS is a pattern that picks among paper, needles, outliers and interaction.
+# CAP multiplies the cap on a default run's work.
 source("bench/common.R")
 
 wants <- function(part) grepl(argument(1, "."), part)
 seeds <- 100 + seq_len(as.integer(argument(2, 20)))
+cap <- as.double(argument(3, 1)) * ogbart:::WORK_CAP
+assignInNamespace("WORK_CAP", cap, "ogbart")
 rmse <- function(a, b) sqrt(mean((a - b)^2))
 
 if (wants("paper")) {
