@@ -74,7 +74,9 @@ inclusion_error <- function(fit) {
 #' @param spent The sweeps of each chain that already count towards the cap.
 #' @noRd
 run_to_target <- function(fit, control, run, error, spent = 0) {
-  allowed <- sweeps_allowed(fit) - spent
+  # Chains with a background come on top of those for the findings.
+  share <- if (is.null(fit$background)) 1 else 0.25
+  allowed <- share * sweeps_allowed(fit) - spent
   repeat {
     ratio <- error(fit)
     fit$run$converged <- isTRUE(ratio <= 1)
