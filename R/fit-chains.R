@@ -1,9 +1,10 @@
 # Running chains in Rust, here or on the workers of a future plan.
 
-#' Call `use(run)`, where `run(jobs, schedule)` gives the draws of each job
+#' Call `use(run, design)`, where `run(jobs, schedule)` gives each job's draws
 #'
 #' A job is a `sampler_job()` with a `seed` or a `state`. A schedule is
 #' `warmup`, `draws` and `thin`. X is scaled once for all calls of `run`.
+#' `design` is that copy, or `NULL` if it is made on a plan's workers.
 #' @noRd
 with_engine <- function(fit, control, use) {
   model <- c(
@@ -12,12 +13,12 @@ with_engine <- function(fit, control, use) {
     list(moves = control$moves, tiled = control$tiled)
   )
   if (!inherits(future::plan(), "sequential")) {
-    return(use(function(...) run_on_plan(..., model, control$threads)))
+    return(use(function(...) run_on_plan(..., model, control$threads), NULL))
   }
   with_design(model, control$threads, function(design) {
     use(function(jobs, schedule) {
       run_jobs(jobs, schedule, design, model, control$threads, control$progress)
-    })
+    }, design)
   })
 }
 

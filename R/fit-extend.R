@@ -29,7 +29,7 @@ extend <- function(fit, draws = NULL, ..., target = NULL, threads = NULL,
   check_memory(
     4 * length(fit$forests$value), "a longer fit", "Refit with a larger `thin`."
   )
-  fit <- with_engine(fit, control, function(run) {
+  fit <- with_engine(fit, control, function(run, design) {
     longer <- function(fit) {
       fit$run$target <- target %||% fit$run$target
       if (is.null(draws)) {

@@ -8,7 +8,7 @@ fit_model <- function(data, prior, control, error = NULL) {
   fit <- new_fit(data, prior, control)
   schedule <- first_schedule(fit, control, short = !is.null(error))
   fit$run[c("warmup", "thin")] <- schedule[c("warmup", "thin")]
-  with_engine(fit, control, function(run) {
+  with_engine(fit, control, function(run, design) {
     finish <- function(fit) {
       fit <- run_to_length(fit, control, run, schedule$draws)
       if (!fit$run$self_set) {
@@ -17,7 +17,7 @@ fit_model <- function(data, prior, control, error = NULL) {
       spent <- fit$run$warmup + fit$run$draws * fit$run$thin
       run_to_target(fit, control, run, error %||% run_error, spent)
     }
-    dense <- try_background(fit, control, run, schedule$draws)
+    dense <- try_background(fit, control, run, design, schedule$draws)
     fit <- run_to_length(fit, control, run, schedule$draws)
     if (is.null(dense) || all(is_behind(batch_fitness(dense), fit))) {
       finish(fit)
@@ -31,9 +31,9 @@ fit_model <- function(data, prior, control, error = NULL) {
 
 #' The start of a fit with a background, if the data give that a fair chance
 #' @noRd
-try_background <- function(fit, control, run, draws) {
+try_background <- function(fit, control, run, design, draws) {
   if (may_have_background(fit)) {
-    fit$background <- find_background(fit, control$threads)
+    fit$background <- find_background(fit, design, control$threads)
   }
   if (is.null(fit$background)) {
     return(NULL)

@@ -89,7 +89,7 @@ shuffled_refits <- function(fit, statistic, permutations, threads) {
   job <- function(seed) {
     c(sampler_job(fit, with_fixed_seed(seed, shuffle())), seed = seed)
   }
-  with_engine(fit, control, function(run) {
+  with_engine(fit, control, function(run, design) {
     batches <- split(seeds, (seq_along(seeds) - 1L) %/% 64L)
     rows <- lapply(batches, function(seeds) {
       lapply(run(lapply(seeds, job), schedule), function(chain) {

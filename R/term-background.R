@@ -17,10 +17,15 @@ background_terms <- function(fit) {
 
 #' The `center` and `loadings` of each variable, and the training `scores`
 #' @noRd
-find_background <- function(fit, threads) {
-  found <- with_design(design_inputs(fit), threads, function(design) {
+find_background <- function(fit, design, threads) {
+  components <- function(design) {
     call_rust("components", design = design, count = LEARNED$components)
-  })
+  }
+  found <- if (is.null(design)) {
+    with_design(design_inputs(fit), threads, components)
+  } else {
+    components(design)
+  }
   if (found$count == 0L) {
     return(NULL)
   }
