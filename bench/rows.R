@@ -16,7 +16,7 @@ ogbart_seconds <- function(d, sweeps, prior) {
   control <- ogbart:::run_control(chains = 1, draws = 1, threads = 1, seed = 1)
   data <- suppressMessages(ogbart:::prepare_data(d$x, d$y))
   fit <- ogbart:::new_fit(data, prior, control)
-  ogbart:::with_engine(fit, control, function(run) {
+  ogbart:::with_engine(fit, control, function(run, design) {
     jobs <- ogbart:::chain_jobs(fit, control)
     warm <- run(jobs, list(warmup = warmup, draws = 1, thin = 1))
     jobs <- ogbart:::chain_jobs(ogbart:::add_draws(fit, warm), control)
